@@ -1,0 +1,20 @@
+package sunda.spi;
+
+import java.util.List;
+
+/** A function whose types are settled. Many threads may use it at once. It is closed after its instances. */
+public interface BoundFunction extends Resource {
+    /**
+     * The type that each argument is to arrive in. Where it differs from the call's, the host converts the values, and
+     * fails on one that does not fit.
+     */
+    List<Type> parameterTypes();
+
+    /** The declared type, when the call has one. */
+    Type resultType();
+
+    /** Makes an instance, which serves one query and never two threads at once. */
+    default ScalarFunction newScalar() throws Exception {
+        throw new PluginException(ErrorKind.INVALID_INPUT, "this is not a scalar function");
+    }
+}

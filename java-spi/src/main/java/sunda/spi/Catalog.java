@@ -1,0 +1,20 @@
+package sunda.spi;
+
+import java.util.List;
+import java.util.Optional;
+
+/** Schemas of tables. Many threads may use it at once. The host closes it after every table that came from it. */
+public interface Catalog extends Resource {
+    /** A source without schemas has the one schema {@code main}. */
+    List<String> schemas() throws Exception;
+
+    /** The tables and views of a schema that {@link #schemas} gave. */
+    List<String> tables(String schema) throws Exception;
+
+    /**
+     * Pins a table as it is now. Names match exactly: the host settles differences of case from the listings.
+     *
+     * @return empty when the schema or the table does not exist
+     */
+    Optional<Table> table(String schema, String name) throws Exception;
+}

@@ -1,0 +1,29 @@
+package sunda.spi;
+
+import java.util.List;
+
+/**
+ * A plugin's entry point, found by {@link java.util.ServiceLoader}. The jar that names it states the API version that
+ * it was built for in its manifest, as {@code Sunda-Plugin-Api-Version}.
+ *
+ * <p>A factory's name is unique in its plugin, across all kinds.
+ */
+public interface Plugin {
+    /** Runs once, before any other method. A failure makes the plugin {@code FAILED}. */
+    default void start(PluginContext context) throws Exception {}
+
+    default List<CatalogFactory> catalogs() {
+        return List.of();
+    }
+
+    default List<ScannerFactory> scanners() {
+        return List.of();
+    }
+
+    default List<FunctionFactory> functions() {
+        return List.of();
+    }
+
+    /** Runs when the host lets go of the plugin, after all that it made is closed. A process may end without it. */
+    default void stop() throws Exception {}
+}

@@ -1,0 +1,29 @@
+package sunda.spi;
+
+import java.util.List;
+import java.util.Map;
+
+/** A stream of batches. Calls may come from different threads, one at a time; only {@link #cancel} overlaps them. */
+public interface Scanner extends Resource {
+    /**
+     * The columns of every batch. Called once, before {@link #next}. The host picks those that it asked for by name, so
+     * a scanner that cannot leave a column out may give more.
+     */
+    List<Field> columns() throws Exception;
+
+    /**
+     * Fills an empty batch.
+     *
+     * @return false when no rows follow those just written. True with an empty batch is allowed, and lets the host check
+     *     for cancellation.
+     */
+    boolean next(BatchWriter batch) throws Exception;
+
+    /** Makes a running or later call end soon. Called from another thread, never during or after {@link #close}. */
+    default void cancel() throws Exception {}
+
+    /** Totals so far, by name. The host adds up those of a scan's splits. */
+    default Map<String, Long> statistics() {
+        return Map.of();
+    }
+}

@@ -1,0 +1,110 @@
+package sunda.spi.internal;
+
+import sun.misc.Unsafe;
+
+/** The one class that touches raw memory, so that the foreign memory API can replace it. Nothing is checked. */
+@SuppressWarnings("removal")
+public final class Memory {
+    private static final Unsafe UNSAFE = findUnsafe();
+
+    private Memory() {}
+
+    private static Unsafe findUnsafe() {
+        try {
+            java.lang.reflect.Field field = Unsafe.class.getDeclaredField("theUnsafe");
+            field.setAccessible(true);
+            return (Unsafe) field.get(null);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("this Java runtime lacks the jdk.unsupported module", e);
+        }
+    }
+
+    public static byte getByte(long address) {
+        return UNSAFE.getByte(address);
+    }
+
+    public static short getShort(long address) {
+        return UNSAFE.getShort(address);
+    }
+
+    public static int getInt(long address) {
+        return UNSAFE.getInt(address);
+    }
+
+    public static long getLong(long address) {
+        return UNSAFE.getLong(address);
+    }
+
+    public static float getFloat(long address) {
+        return UNSAFE.getFloat(address);
+    }
+
+    public static double getDouble(long address) {
+        return UNSAFE.getDouble(address);
+    }
+
+    public static boolean getBit(long address, int index) {
+        return (UNSAFE.getByte(address + (index >>> 3)) >> (index & 7) & 1) != 0;
+    }
+
+    public static void putByte(long address, byte value) {
+        UNSAFE.putByte(address, value);
+    }
+
+    public static void putShort(long address, short value) {
+        UNSAFE.putShort(address, value);
+    }
+
+    public static void putInt(long address, int value) {
+        UNSAFE.putInt(address, value);
+    }
+
+    public static void putLong(long address, long value) {
+        UNSAFE.putLong(address, value);
+    }
+
+    public static void putFloat(long address, float value) {
+        UNSAFE.putFloat(address, value);
+    }
+
+    public static void putDouble(long address, double value) {
+        UNSAFE.putDouble(address, value);
+    }
+
+    public static void setBit(long address, int index) {
+        long at = address + (index >>> 3);
+        UNSAFE.putByte(at, (byte) (UNSAFE.getByte(at) | 1 << (index & 7)));
+    }
+
+    public static void clearBit(long address, int index) {
+        long at = address + (index >>> 3);
+        UNSAFE.putByte(at, (byte) (UNSAFE.getByte(at) & ~(1 << (index & 7))));
+    }
+
+    public static void fill(long address, long bytes, byte value) {
+        UNSAFE.setMemory(address, bytes, value);
+    }
+
+    /** Copies into a primitive array; the offset and the length are in bytes. */
+    public static void copyToArray(long address, Object array, long offset, long bytes) {
+        UNSAFE.copyMemory(null, address, array, base(array) + offset, bytes);
+    }
+
+    /** Copies from a primitive array; the offset and the length are in bytes. */
+    public static void copyFromArray(Object array, long offset, long address, long bytes) {
+        UNSAFE.copyMemory(array, base(array) + offset, null, address, bytes);
+    }
+
+    private static long base(Object array) {
+        return array instanceof byte[] ? Unsafe.ARRAY_BYTE_BASE_OFFSET : UNSAFE.arrayBaseOffset(array.getClass());
+    }
+
+    /** Only for code that runs without a host, such as tests: in a host, Rust owns every buffer. */
+    public static long reallocate(long address, long bytes) {
+        return UNSAFE.reallocateMemory(address, bytes);
+    }
+
+    public static void free(long address) {
+        UNSAFE.freeMemory(address);
+    }
+}
