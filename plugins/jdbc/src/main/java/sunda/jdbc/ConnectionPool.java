@@ -1,0 +1,178 @@
+package sunda.jdbc;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** The connections to one database, and the way in to its driver. Connects at the first need. Thread-safe. */
+final class ConnectionPool {
+    private static final Logger LOG = Logger.getLogger(ConnectionPool.class.getName());
+    private static final AtomicInteger POOL_NUMBERS = new AtomicInteger();
+    private static final int VALIDATION_SECONDS = 5;
+
+    /** Work that needs a connection only while it runs. */
+    interface Work<T> {
+        T run(Session session) throws SQLException;
+    }
+
+    /** Calls to the driver that give nothing back. */
+    interface Action {
+        void run() throws SQLException;
+    }
+
+    private final ConnectionSettings settings;
+    private final DriverJar jar;
+    private final Dialect dialect;
+    private final Secrets secrets;
+    private HikariDataSource connections;
+
+    ConnectionPool(ConnectionSettings settings, DriverJar jar) {
+        this.settings = settings;
+        this.jar = jar;
+        dialect = Dialect.of(settings.scheme());
+        secrets = new Secrets(settings);
+        jar.retain();
+    }
+
+    ConnectionSettings settings() {
+        return settings;
+    }
+
+    DriverJar jar() {
+        return jar;
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    /** Calls the driver. A failure becomes one with the given message, caused by the driver's, without secrets. */
+    <T> T call(String failureMessage, DriverJar.Call<T> call) {
+        try {
+            return jar.call(call);
+        } catch (PluginException e) {
+            throw e;
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            throw failure(ErrorKind.EXTERNAL, failureMessage, e);
+        }
+    }
+
+    PluginException failure(ErrorKind kind, String message, Throwable cause) {
+        return new PluginException(kind, message, secrets.mask(cause));
+    }
+
+    /** For tidying up, where a failure must not hide the result or stop the next step. True when it succeeded. */
+    boolean attempt(String purpose, Action action) {
+        try {
+            return jar.call(() -> {
+                action.run();
+                return true;
+            });
+        } catch (SQLException | RuntimeException | LinkageError e) {
+            LOG.log(Level.FINE, "could not " + purpose, secrets.mask(e));
+            return false;
+        }
+    }
+
+    <T> T withSession(String failureMessage, Work<T> work) {
+        try (Session session = borrow()) {
+            return call(failureMessage, () -> work.run(session));
+        }
+    }
+
+    /** The caller closes the session. */
+    Session borrow() {
+        return call("cannot connect to the database; " + secrets.mask(dialect.connectionAdvice(settings.url())), () -> {
+            HikariDataSource source = started();
+            // The pool trusts a connection that was used a moment ago, but the server may have closed them all.
+            for (int tried = 0; tried <= settings.pool().maxSize(); tried++) {
+                Session session = validSession(source);
+                if (session != null) {
+                    return session;
+                }
+            }
+            throw new SQLException("the driver reports every new connection as invalid");
+        });
+    }
+
+    private Session validSession(HikariDataSource source) throws SQLException {
+        Connection pooled = take(source);
+        Session session = null;
+        try {
+            // The driver's own connection spares every cell a call through the pool's proxies.
+            Connection connection = pooled.unwrap(Connection.class);
+            if (connection.isValid(VALIDATION_SECONDS)) {
+                session = new Session(this, pooled, connection);
+            }
+            return session;
+        } finally {
+            if (session == null) {
+                source.evictConnection(pooled);
+            }
+        }
+    }
+
+    private Connection take(HikariDataSource source) throws SQLException {
+        try {
+            return source.getConnection();
+        } catch (SQLTransientConnectionException timeout) {
+            if (timeout.getCause() != null) {
+                throw timeout;
+            }
+            throw new PluginException(
+                    ErrorKind.RESOURCE_EXHAUSTED,
+                    "no connection came free within " + settings.pool().maxWaitMillis() + " ms; raise"
+                            + " connection_pool_max_size (now "
+                            + settings.pool().maxSize()
+                            + ") or connection_pool_max_wait_time");
+        }
+    }
+
+    /** Frees a session's slot in the pool, whatever state its connection is in. */
+    void giveBack(Connection pooled, boolean reusable) {
+        if (reusable) {
+            attempt("return a connection", pooled::close);
+        } else {
+            attempt("discard a connection", () -> started().evictConnection(pooled));
+        }
+    }
+
+    private synchronized HikariDataSource started() throws SQLException {
+        if (connections == null) {
+            DriverDataSource source = new DriverDataSource(jar.driver(settings), settings, dialect, secrets);
+            try {
+                HikariConfig config = settings.pool().toHikari();
+                config.setPoolName("sunda-jdbc-" + POOL_NUMBERS.incrementAndGet());
+                config.setDataSource(source);
+                config.setThreadFactory(task -> newThread(task, config.getPoolName()));
+                // The pool would otherwise try to make a read-only database writable.
+                config.setReadOnly(source.connectFirst().isReadOnly());
+                connections = new HikariDataSource(config);
+            } finally {
+                attempt("close a connection", source::discardFirst);
+            }
+        }
+        return connections;
+    }
+
+    private Thread newThread(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        thread.setContextClassLoader(jar);
+        return thread;
+    }
+
+    synchronized void close() {
+        if (connections != null) {
+            attempt("close a pool", connections::close);
+        }
+        jar.release();
+    }
+}

@@ -1,0 +1,155 @@
+package sunda.jdbc;
+
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+import sunda.spi.TimeUnit;
+
+/**
+ * What differs between databases. This class is the generic dialect, which assumes only JDBC itself; a subclass
+ * overrides what it knows better. Stateless.
+ */
+class Dialect {
+    /** A running query, before its first row. */
+    record Result(List<Column> columns, ResultSet rows) {}
+
+    static Dialect of(String scheme) {
+        return switch (scheme) {
+            case "jdbc:h2:" -> new H2Dialect();
+            case "jdbc:sqlite:" -> new SqliteDialect();
+            default -> new Dialect();
+        };
+    }
+
+    /** Settings for the driver. They must leave alone whatever the URL sets. */
+    Map<String, String> connectionProperties(String url) {
+        return Map.of();
+    }
+
+    /** What to check when connecting fails. The caller masks secrets. */
+    String connectionAdvice(String url) {
+        return "check 'jdbc_url', 'user' and 'password'";
+    }
+
+    /** Runs once on each new connection. */
+    void setUp(Connection connection) throws SQLException {}
+
+    /** Makes the driver fetch rows as they are needed. */
+    void stream(PreparedStatement statement, int fetchRows) throws SQLException {
+        try {
+            statement.setFetchSize(fetchRows);
+        } catch (SQLFeatureNotSupportedException e) {
+            // It is a hint, and such a driver chooses for itself.
+        }
+    }
+
+    /** Whether closing a result may read its remaining rows, so that the connection has to be aborted instead. */
+    boolean drainsOnClose() {
+        return true;
+    }
+
+    /** Whether every value has its column's type. */
+    boolean enforcesTypes() {
+        return true;
+    }
+
+    Mapping mapping(SourceType type) {
+        return StandardTypes.map(type, this);
+    }
+
+    /** Some drivers report 0 digits for every time, so 0 is taken to mean unknown. */
+    TimeUnit timeUnit(int digits) {
+        return digits == 0 ? TimeUnit.MICROSECOND : StandardTypes.unitOf(digits);
+    }
+
+    /** Runs a user's query as it is. */
+    Result run(Session session, String sql, int fetchRows) throws SQLException {
+        ResultSet rows = session.query(new RemoteQuery(sql), fetchRows);
+        return new Result(Column.allOf(rows.getMetaData()), rows);
+    }
+
+    /** Asks an empty result rather than the catalog, so that the types are those that a scan will meet. */
+    List<TableColumn> columns(Session session, Relation relation) throws SQLException {
+        return tableColumns(session, resultColumns(session, relation), this::comparability);
+    }
+
+    static List<Column> resultColumns(Session session, Relation relation) throws SQLException {
+        return Column.allOf(session.query("SELECT * FROM " + relation.sql() + " WHERE 1 = 0")
+                .getMetaData());
+    }
+
+    final List<TableColumn> tableColumns(
+            Session session, List<Column> columns, Function<SourceType, Comparability> comparability)
+            throws SQLException {
+        DatabaseMetaData metadata = session.connection().getMetaData();
+        List<TableColumn> described = new ArrayList<>();
+        for (Column column : columns) {
+            described.add(new TableColumn(column, quote(metadata, column.name()), comparability.apply(column.type())));
+        }
+        return described;
+    }
+
+    /** Only exact numbers compare alike everywhere. Some databases hold dates that are both null and not. */
+    Comparability comparability(SourceType type) {
+        return switch (mapping(type).type().kind()) {
+            case INT8, INT16, INT32, INT64, UINT64 -> Comparability.ORDER;
+            case DECIMAL128, DECIMAL256 ->
+                StandardTypes.hasFloatingScale(type) ? Comparability.NULLS : Comparability.ORDER;
+            case BOOLEAN, FLOAT32, FLOAT64, STRING, BINARY -> Comparability.NULLS;
+            default -> Comparability.NONE;
+        };
+    }
+
+    String quote(DatabaseMetaData metadata, String name) throws SQLException {
+        String mark = metadata.getIdentifierQuoteString();
+        if (mark != null && !mark.isBlank()) {
+            return mark + name.replace(mark, mark + mark) + mark;
+        }
+        if (!name.matches("[A-Za-z_]\\w*")) {
+            throw new PluginException(
+                    ErrorKind.UNSUPPORTED,
+                    "the name '" + name + "' needs quotes, which this driver does not offer; use 'query_sql'");
+        }
+        return name;
+    }
+
+    /** The left side of a comparison with text. */
+    String textOperand(String column) {
+        return column;
+    }
+
+    /** A test, in which one {@code ?} is plain text, that the column starts with that text. */
+    Optional<String> startsWith(String column) {
+        return Optional.empty();
+    }
+
+    /** The end of a statement that limits its rows to one {@code ?}. Without it the driver is told the limit. */
+    Optional<String> limitClause() {
+        return Optional.empty();
+    }
+
+    void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+        if (value instanceof Long number) {
+            statement.setLong(index, number);
+        } else if (value instanceof BigDecimal number) {
+            statement.setBigDecimal(index, number);
+        } else if (value instanceof Instant instant) {
+            statement.setObject(index, instant.atOffset(ZoneOffset.UTC));
+        } else {
+            statement.setObject(index, value);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package sunda.jdbc;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Constructor;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.jar.JarFile;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Collectors;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** The classes of one version of a driver's jar, which see the JDK and nothing of ours. Counts its users. */
+final class DriverJar extends URLClassLoader {
+    private static final Logger LOG = Logger.getLogger(DriverJar.class.getName());
+
+    static {
+        registerAsParallelCapable();
+    }
+
+    /** Code that calls the driver. */
+    interface Call<T> {
+        T run() throws SQLException;
+    }
+
+    private final Path path;
+    private final Map<String, Object> version;
+    private final AtomicInteger users = new AtomicInteger(1);
+
+    private DriverJar(Path path) throws IOException {
+        super("jdbc-driver:" + path.getFileName(), new URL[] {path.toUri().toURL()}, getPlatformClassLoader());
+        this.path = path;
+        version = version(path);
+    }
+
+    /** The caller is the first user. */
+    static DriverJar open(Path path) throws IOException {
+        // A URLClassLoader would take a corrupt jar for an empty one.
+        new JarFile(path.toFile()).close();
+        return new DriverJar(path);
+    }
+
+    private static Map<String, Object> version(Path path) throws IOException {
+        boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
+        return Files.readAttributes(path, unix ? "unix:size,lastModifiedTime,fileKey,ctime" : "size,lastModifiedTime");
+    }
+
+    boolean hasChanged() throws IOException {
+        return !version.equals(version(path));
+    }
+
+    /** Runs with this as the context loader, which is where drivers look for their services. */
+    <T> T call(Call<T> call) throws SQLException {
+        Thread thread = Thread.currentThread();
+        ClassLoader earlier = thread.getContextClassLoader();
+        thread.setContextClassLoader(this);
+        try {
+            return call.run();
+        } finally {
+            thread.setContextClassLoader(earlier);
+        }
+    }
+
+    /** The driver for these settings. Use it inside {@link #call}. */
+    Driver driver(ConnectionSettings settings) throws SQLException {
+        List<Driver> drivers =
+                settings.driverClass().map(name -> List.of(named(name))).orElseGet(this::declared);
+        for (Driver driver : drivers) {
+            if (driver.acceptsURL(settings.url())) {
+                return driver;
+            }
+        }
+        if (drivers.isEmpty()) {
+            throw JdbcProperties.invalid(
+                    path + " declares no JDBC driver; set 'driver_class', or correct 'driver_url'");
+        }
+        throw JdbcProperties.invalid("no driver in " + path + " accepts this URL, which starts with '"
+                + settings.scheme()
+                + "' (tried "
+                + drivers.stream().map(driver -> driver.getClass().getName()).collect(Collectors.joining(", "))
+                + "); correct 'jdbc_url' or 'driver_url'");
+    }
+
+    private List<Driver> declared() {
+        try {
+            return ServiceLoader.load(Driver.class, this).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw cannotLoad(e);
+        }
+    }
+
+    private Driver named(String className) {
+        try {
+            Class<?> type = Class.forName(className, false, this);
+            if (!Driver.class.isAssignableFrom(type)) {
+                throw JdbcProperties.invalid(
+                        className + " is not a java.sql.Driver; correct 'driver_class', or leave it out");
+            }
+            return type.asSubclass(Driver.class).getConstructor().newInstance();
+        } catch (ClassNotFoundException e) {
+            throw new PluginException(
+                    ErrorKind.NOT_FOUND,
+                    "class " + className + " is not in " + path + "; correct 'driver_class', or leave it out");
+        } catch (ReflectiveOperationException | LinkageError e) {
+            throw cannotLoad(e);
+        }
+    }
+
+    private PluginException cannotLoad(Throwable cause) {
+        return new PluginException(
+                ErrorKind.INVALID_INPUT,
+                "the driver in " + path
+                        + " failed to load; use a jar that includes its dependencies and suits this JDK",
+                cause);
+    }
+
+    /** Avoids the JDK's cache of open jars, which would serve an earlier version of this one. */
+    @Override
+    public InputStream getResourceAsStream(String name) {
+        URL resource = getResource(name);
+        if (resource == null) {
+            return null;
+        }
+        try {
+            URLConnection connection = resource.openConnection();
+            connection.setUseCaches(false);
+            return connection.getInputStream();
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    void retain() {
+        users.incrementAndGet();
+    }
+
+    void release() {
+        if (users.decrementAndGet() > 0) {
+            return;
+        }
+        try (DriverJar closing = this) {
+            closing.deregisterDrivers();
+        } catch (IOException | ReflectiveOperationException | SQLException | RuntimeException | LinkageError e) {
+            LOG.log(Level.WARNING, "the classes of " + path + " may stay in memory", e);
+        }
+    }
+
+    private void deregisterDrivers() throws IOException, ReflectiveOperationException, SQLException {
+        byte[] code;
+        try (InputStream in = DriverDeregistration.class.getResourceAsStream("DriverDeregistration.class")) {
+            code = in.readAllBytes();
+        }
+        Constructor<?> constructor = defineClass(null, code, 0, code.length).getDeclaredConstructor();
+        constructor.setAccessible(true);
+        Runnable deregistration = (Runnable) constructor.newInstance();
+        call(() -> {
+            deregistration.run();
+            return null;
+        });
+    }
+}

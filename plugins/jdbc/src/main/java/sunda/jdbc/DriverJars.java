@@ -1,0 +1,79 @@
+package sunda.jdbc;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/**
+ * The current loader of each driver jar. A loader stays while its jar is unchanged, even unused: drivers pin their
+ * loaders with threads and native libraries, so one for each use would fill the class space. Thread-safe.
+ */
+final class DriverJars {
+    private static final Pattern REMOTE = Pattern.compile("(?s)[a-zA-Z][a-zA-Z0-9+.-]+://.*");
+
+    private final Path directory;
+    private final Map<Path, DriverJar> current = new HashMap<>();
+
+    DriverJars(Path directory) {
+        this.directory = directory;
+    }
+
+    /** The caller releases the result. */
+    synchronized DriverJar acquire(String driverUrl) {
+        Path path = locate(driverUrl);
+        if (!Files.isRegularFile(path)) {
+            throw new PluginException(
+                    ErrorKind.NOT_FOUND,
+                    "there is no driver jar at " + path + "; put it there, or correct 'driver_url'");
+        }
+        try {
+            path = path.toRealPath();
+            DriverJar jar = current.get(path);
+            if (jar != null && jar.hasChanged()) {
+                current.remove(path).release();
+                jar = null;
+            }
+            if (jar == null) {
+                jar = DriverJar.open(path);
+                current.put(path, jar);
+            }
+            jar.retain();
+            return jar;
+        } catch (IOException e) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT, path + " cannot be read as a jar; replace it, or correct 'driver_url'", e);
+        }
+    }
+
+    private Path locate(String driverUrl) {
+        try {
+            if (driverUrl.regionMatches(true, 0, "file:", 0, 5)) {
+                return Path.of(URI.create(driverUrl.replace(" ", "%20")));
+            }
+            if (REMOTE.matcher(driverUrl).matches()) {
+                throw new PluginException(
+                        ErrorKind.UNSUPPORTED,
+                        "drivers are not downloaded; put the jar in " + directory
+                                + " and set 'driver_url' to its name");
+            }
+            Path path = Path.of(driverUrl);
+            return path.getParent() == null ? directory.resolve(path) : path.toAbsolutePath();
+        } catch (IllegalArgumentException e) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    "'driver_url' is neither a path nor a URL of the form file:///opt/driver.jar",
+                    e);
+        }
+    }
+
+    synchronized void close() {
+        current.values().forEach(DriverJar::release);
+        current.clear();
+    }
+}

@@ -1,0 +1,37 @@
+package sunda.jdbc;
+
+import java.util.List;
+import sunda.spi.CatalogFactory;
+import sunda.spi.Plugin;
+import sunda.spi.PluginContext;
+import sunda.spi.ScannerFactory;
+
+/** Reads any database that has a JDBC driver. */
+public final class JdbcPlugin implements Plugin {
+    private DriverJars driverJars;
+    private ConnectionPools pools;
+
+    /** For {@link java.util.ServiceLoader}. */
+    public JdbcPlugin() {}
+
+    @Override
+    public void start(PluginContext context) {
+        driverJars = new DriverJars(context.home().resolve("plugins").resolve("jdbc_drivers"));
+        pools = new ConnectionPools(driverJars);
+    }
+
+    @Override
+    public List<CatalogFactory> catalogs() {
+        return List.of(new JdbcCatalogFactory(pools));
+    }
+
+    @Override
+    public List<ScannerFactory> scanners() {
+        return List.of(new JdbcScannerFactory(pools));
+    }
+
+    @Override
+    public void stop() {
+        driverJars.close();
+    }
+}

@@ -1,0 +1,70 @@
+package sunda.jdbc;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** A user's properties, by key. No error shows a value, since a secret may have been given under the wrong key. */
+final class JdbcProperties {
+    private final Map<Key, String> values = new EnumMap<>(Key.class);
+
+    JdbcProperties(Map<String, String> given) {
+        given.forEach((spelling, value) -> {
+            Key key = Key.of(spelling);
+            String earlier = values.put(key, value);
+            if (earlier != null && !earlier.equals(value)) {
+                throw invalid("property '" + key + "' is given twice, under two spellings and with different values;"
+                        + " keep one");
+            }
+        });
+    }
+
+    Optional<String> optional(Key key) {
+        return Optional.ofNullable(values.get(key));
+    }
+
+    String required(Key key, String meaning) {
+        return optional(key)
+                .filter(value -> !value.isBlank())
+                .orElseThrow(() -> invalid("property '" + key + "' is missing; set it to " + meaning));
+    }
+
+    int number(Key key, int fallback, int least) {
+        String problem = "property '" + key + "' must be a whole number from " + least + " to " + Integer.MAX_VALUE;
+        int value;
+        try {
+            value = optional(key).map(text -> Integer.parseInt(text.strip())).orElse(fallback);
+        } catch (NumberFormatException e) {
+            throw invalid(problem);
+        }
+        if (value < least) {
+            throw invalid(problem);
+        }
+        return value;
+    }
+
+    boolean flag(Key key, boolean fallback) {
+        return switch (optional(key).orElse(String.valueOf(fallback)).strip().toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw invalid("property '" + key + "' must be true or false");
+        };
+    }
+
+    /** For uses in which something else says what to read. */
+    void rejectSourceKeys(String reason) {
+        for (Key key : List.of(Key.SCHEMA, Key.TABLE, Key.QUERY_SQL)) {
+            if (values.containsKey(key)) {
+                throw invalid("property '" + key + "' has no meaning here, since " + reason + "; remove it");
+            }
+        }
+    }
+
+    static PluginException invalid(String message) {
+        return new PluginException(ErrorKind.INVALID_INPUT, message);
+    }
+}

@@ -1,0 +1,16 @@
+package sunda.jdbc;
+
+import java.util.Optional;
+
+/**
+ * Something to select from.
+ *
+ * @param sql what follows {@code FROM}
+ * @param table the name of the table or view; empty for a user's query
+ */
+record Relation(String sql, Optional<String> table) {
+    static Relation ofQuery(String query) {
+        // The line break ends a trailing comment. Oracle allows no AS before the alias.
+        return new Relation("(" + query + "\n) sunda_query", Optional.empty());
+    }
+}

@@ -1,0 +1,63 @@
+package sunda.jdbc;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** What the properties of a single table or a reader say to read: a table, perhaps with its schema, or a query. */
+record Source(Optional<String> schema, Optional<String> table, Optional<String> query) {
+    static Source of(JdbcProperties properties) {
+        Optional<String> schema = properties.optional(Key.SCHEMA);
+        Optional<String> table = properties.optional(Key.TABLE);
+        Optional<String> query = properties.optional(Key.QUERY_SQL).map(Source::withoutTerminator);
+        if (table.isPresent() == query.isPresent()) {
+            throw JdbcProperties.invalid("set exactly one of the properties 'table' and 'query_sql'");
+        }
+        if (query.isPresent() && schema.isPresent()) {
+            throw JdbcProperties.invalid("property 'schema' goes with 'table'; in 'query_sql', qualify the names");
+        }
+        if (query.filter(String::isEmpty).isPresent()) {
+            throw JdbcProperties.invalid("property 'query_sql' is empty; set it to a SELECT statement");
+        }
+        return new Source(schema, table, query);
+    }
+
+    private static String withoutTerminator(String sql) {
+        String text = sql.strip();
+        return text.endsWith(";") ? text.substring(0, text.length() - 1).strip() : text;
+    }
+
+    Relation resolve(Session session, Dialect dialect) throws SQLException {
+        if (query.isPresent()) {
+            return Relation.ofQuery(query.get());
+        }
+        Namespace namespace = new Namespace(session, dialect);
+        String schemaName = schema.isPresent() ? schema.get() : namespace.currentSchema();
+        String name = table.orElseThrow();
+        Optional<Relation> found = namespace.find(schemaName, name);
+        if (found.isPresent()) {
+            return found.get();
+        }
+        List<String> schemas = namespace.schemas();
+        if (!schemas.contains(schemaName)) {
+            throw notFound("there is no schema '" + schemaName + "'", schemaName, schemas);
+        }
+        throw notFound("schema '" + schemaName + "' has no table '" + name + "'", name, namespace.tables(schemaName));
+    }
+
+    static PluginException notFound(String problem, String name, List<String> known) {
+        return new PluginException(
+                ErrorKind.NOT_FOUND,
+                problem
+                        + Spelling.nearest(name, known)
+                                .map(nearest -> "; names match exactly, and the nearest is '" + nearest + "'")
+                                .orElse(", nor any other; check 'jdbc_url'"));
+    }
+
+    @Override
+    public String toString() {
+        return table.map(name -> "table '" + name + "'").orElse("'query_sql'");
+    }
+}

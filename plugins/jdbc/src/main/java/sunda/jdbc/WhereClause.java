@@ -1,0 +1,135 @@
+package sunda.jdbc;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import sunda.spi.Filter;
+import sunda.spi.FilterSupport;
+
+/** The filters that the database can apply, as SQL in which every value is a parameter. */
+final class WhereClause {
+    // Both are within the limits of the strictest common databases.
+    private static final int MAX_TERMS = 500;
+    private static final int MAX_DEPTH = 24;
+
+    private final Dialect dialect;
+    private final Map<String, TableColumn> columns = new HashMap<>();
+    private final List<String> conditions = new ArrayList<>();
+    private final List<Object> parameters = new ArrayList<>();
+    private int terms;
+    private boolean comparesValues;
+
+    WhereClause(Dialect dialect, List<TableColumn> tableColumns) {
+        this.dialect = dialect;
+        tableColumns.forEach(column -> columns.put(column.column().name(), column));
+    }
+
+    /** Takes the whole filter, or none of it. */
+    FilterSupport add(Filter filter) {
+        int earlierParameters = parameters.size();
+        int earlierTerms = terms;
+        comparesValues = false;
+        Optional<String> condition = render(filter, 0);
+        if (condition.isEmpty() || terms > MAX_TERMS) {
+            parameters.subList(earlierParameters, parameters.size()).clear();
+            terms = earlierTerms;
+            return FilterSupport.UNHANDLED;
+        }
+        conditions.add(condition.get());
+        // A value of the wrong type may pass the test. The host then reads it to test again, and that reports it.
+        return comparesValues && !dialect.enforcesTypes() ? FilterSupport.INEXACT : FilterSupport.EXACT;
+    }
+
+    /** Empty, or with a leading space. */
+    String sql() {
+        return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+    }
+
+    List<Object> parameters() {
+        return parameters;
+    }
+
+    private Optional<String> render(Filter filter, int depth) {
+        if (depth > MAX_DEPTH) {
+            return Optional.empty();
+        }
+        if (filter instanceof Filter.Comparison comparison) {
+            return compare(comparison);
+        }
+        if (filter instanceof Filter.In in) {
+            return column(in.column(), Comparability.EQUALITY)
+                    .map(column -> operand(column, in.values().get(0)) + " IN ("
+                            + in.values().stream().map(this::parameter).collect(Collectors.joining(", ")) + ")");
+        }
+        if (filter instanceof Filter.IsNull isNull) {
+            terms++;
+            return column(isNull.column(), Comparability.NULLS).map(column -> column + " IS NULL");
+        }
+        if (filter instanceof Filter.StartsWith startsWith) {
+            parameter(startsWith.prefix());
+            return column(startsWith.column(), Comparability.EQUALITY).flatMap(dialect::startsWith);
+        }
+        if (filter instanceof Filter.Not not) {
+            return render(not.operand(), depth + 1).map(operand -> "NOT (" + operand + ")");
+        }
+        if (filter instanceof Filter.And and) {
+            return join(" AND ", and.operands(), depth);
+        }
+        return filter instanceof Filter.Or or ? join(" OR ", or.operands(), depth) : Optional.empty();
+    }
+
+    private Optional<String> compare(Filter.Comparison comparison) {
+        String symbol = switch (comparison.operator()) {
+            case EQUAL -> "=";
+            case NOT_EQUAL -> "<>";
+            case LESS -> "<";
+            case LESS_OR_EQUAL -> "<=";
+            case GREATER -> ">";
+            case GREATER_OR_EQUAL -> ">=";
+        };
+        boolean equality =
+                comparison.operator() == Filter.Operator.EQUAL || comparison.operator() == Filter.Operator.NOT_EQUAL;
+        return column(comparison.column(), equality ? Comparability.EQUALITY : Comparability.ORDER)
+                .map(column ->
+                        operand(column, comparison.value()) + " " + symbol + " " + parameter(comparison.value()));
+    }
+
+    private Optional<String> join(String operator, List<Filter> operands, int depth) {
+        StringJoiner joined = new StringJoiner(operator, "(", ")");
+        for (Filter operand : operands) {
+            Optional<String> condition = render(operand, depth + 1);
+            if (condition.isEmpty()) {
+                return condition;
+            }
+            joined.add(condition.get());
+        }
+        return operands.isEmpty() ? Optional.empty() : Optional.of(joined.toString());
+    }
+
+    private Optional<String> column(String name, Comparability needed) {
+        return Optional.ofNullable(columns.get(name))
+                .filter(column -> column.comparability().allows(needed))
+                .map(TableColumn::sql);
+    }
+
+    private String operand(String column, Object value) {
+        return value instanceof String ? dialect.textOperand(column) : column;
+    }
+
+    private String parameter(Object value) {
+        if (value instanceof Byte || value instanceof Short || value instanceof Integer) {
+            parameters.add(((Number) value).longValue());
+        } else {
+            parameters.add(value instanceof BigInteger wide ? new BigDecimal(wide) : value);
+        }
+        terms++;
+        comparesValues = true;
+        return "?";
+    }
+}
