@@ -8,4 +8,103 @@
   </parent>
   <artifactId>sunda-java-udf</artifactId>
 
+  <properties>
+    <!-- What functions see of ours. As a subfolder, it is not on the plugin's own class path. -->
+    <contract.directory>${project.build.directory}/plugin/contract</contract.directory>
+    <hive.classes>${project.build.directory}/hive-classes</hive.classes>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Bootstrapping invokedynamic for string concatenation would slow the first call. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>contract-joda</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>joda-time</groupId>
+                  <artifactId>joda-time</artifactId>
+                  <version>2.15.1</version>
+                </artifactItem>
+              </artifactItems>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${contract.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>contract-hive</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <!-- The smallest release that has them all; functions built on later ones link against it. -->
+                <artifactItem>
+                  <groupId>org.apache.hive</groupId>
+                  <artifactId>hive-exec</artifactId>
+                  <version>2.3.10</version>
+                  <classifier>core</classifier>
+                </artifactItem>
+              </artifactItems>
+              <includes>
+                META-INF/LICENSE,
+                META-INF/NOTICE,
+                org/apache/hadoop/hive/ql/ErrorMsg.class,
+                org/apache/hadoop/hive/ql/exec/DefaultUDFMethodResolver.class,
+                org/apache/hadoop/hive/ql/exec/Description.class,
+                org/apache/hadoop/hive/ql/exec/UDF.class,
+                org/apache/hadoop/hive/ql/exec/UDFArgument*.class,
+                org/apache/hadoop/hive/ql/exec/UDFMethodResolver.class,
+                org/apache/hadoop/hive/ql/metadata/HiveException.class,
+                org/apache/hadoop/hive/ql/parse/SemanticException.class,
+                org/apache/hadoop/hive/ql/udf/UDFType.class
+              </includes>
+              <outputDirectory>${hive.classes}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>contract-hive</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${hive.classes}</classesDirectory>
+              <classifier>hive</classifier>
+              <outputDirectory>${contract.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -71,6 +71,12 @@ public final class Memory {
         UNSAFE.putDouble(address, value);
     }
 
+    public static void putBit(long address, int index, boolean value) {
+        long at = address + (index >>> 3);
+        int shift = index & 7;
+        UNSAFE.putByte(at, (byte) (UNSAFE.getByte(at) & ~(1 << shift) | (value ? 1 : 0) << shift));
+    }
+
     public static void setBit(long address, int index) {
         long at = address + (index >>> 3);
         UNSAFE.putByte(at, (byte) (UNSAFE.getByte(at) | 1 << (index & 7)));

@@ -1,0 +1,63 @@
+package sunda.udf;
+
+import java.util.List;
+import sunda.spi.BoundFunction;
+import sunda.spi.ScalarFunction;
+import sunda.spi.Type;
+
+/** One {@code evaluate} method with settled types, and the code of its row loop. Immutable. */
+final class BoundScalar implements BoundFunction {
+    private final FunctionSource source;
+    private final Overload overload;
+    private final List<Type> parameterTypes;
+    private final Type resultType;
+    private final GeneratedClass loopCode;
+
+    BoundScalar(FunctionSource source, Overload overload, Type resultType) {
+        this.source = source;
+        this.overload = overload;
+        this.resultType = resultType;
+        parameterTypes = overload.arrivals();
+        loopCode = new RowLoopGenerator(source.inspected().type(), overload, resultType).generate();
+    }
+
+    @Override
+    public List<Type> parameterTypes() {
+        return parameterTypes;
+    }
+
+    @Override
+    public Type resultType() {
+        return resultType;
+    }
+
+    @Override
+    public ScalarFunction newScalar() {
+        FunctionClass function = source.forNewInstance();
+        ClassLoader previous = function.enter();
+        try {
+            return new ScalarInstance(function, newLoop(function));
+        } catch (LinkageError e) {
+            function.rejectMissingClass(e);
+            throw e;
+        } finally {
+            Thread.currentThread().setContextClassLoader(previous);
+        }
+    }
+
+    private RowLoop newLoop(FunctionClass function) {
+        // Records and bundled libraries are different classes in each loader, so conversions are made for this one.
+        Signature method = function.twinOf(overload.signature());
+        ValueReader[] readers = new ValueReader[parameterTypes.size()];
+        for (int i = 0; i < readers.length; i++) {
+            readers[i] = ValueReaders.of(parameterTypes.get(i), method.receiver(i, overload.spread()));
+        }
+        RowLoop loop = (RowLoop) Reflection.construct(Reflection.constructor(function.define(loopCode)));
+        loop.attach(
+                function.newInstance(),
+                new ArgumentColumns(parameterTypes, readers),
+                resultType,
+                ValueWriters.of(resultType, method.result()));
+        return loop;
+    }
+}

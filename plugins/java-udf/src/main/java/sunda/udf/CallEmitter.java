@@ -1,0 +1,192 @@
+package sunda.udf;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import sunda.spi.ColumnReader;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** Writes, into one generated method, the bytecode that reads a row's arguments and calls the user's method. */
+final class CallEmitter {
+    private static final String COLUMNS = Type.getInternalName(ArgumentColumns.class);
+    /** An address and a slot mask, or a reader and a column. */
+    private static final int LOCALS_PER_ARGUMENT = 3;
+
+    private final MethodVisitor code;
+    private final Class<?> owner;
+    private final Overload overload;
+    private final int count;
+    private final int rowLocal;
+    private final int columnsLocal;
+
+    /** Takes the locals from {@code firstLocal} to {@link #nextLocal}. */
+    CallEmitter(MethodVisitor code, Class<?> owner, Overload overload, int rowLocal, int firstLocal) {
+        this.code = code;
+        this.owner = owner;
+        this.overload = overload;
+        this.rowLocal = rowLocal;
+        count = overload.fits().size();
+        columnsLocal = firstLocal;
+    }
+
+    int nextLocal() {
+        return localOf(count);
+    }
+
+    /** Stack: the user's object, {@link ArgumentColumns} to nothing. Keeps in locals what every row needs. */
+    void prologue() {
+        code.visitVarInsn(Opcodes.ASTORE, columnsLocal);
+        cast(owner);
+        code.visitVarInsn(Opcodes.ASTORE, columnsLocal + 1);
+        for (int i = 0; i < count; i++) {
+            if (Primitive.of(receiver(i)) != null) {
+                keep(i, "address", long.class, localOf(i));
+                keep(i, "slotMask", int.class, localOf(i) + 2);
+            } else {
+                keep(i, "reader", ValueReader.class, localOf(i));
+                keep(i, "column", ColumnReader.class, localOf(i) + 1);
+            }
+        }
+    }
+
+    /** Jumps when the row has a null for a parameter that is primitive. */
+    void jumpIfUncallable(Label target) {
+        for (int i = 0; i < count; i++) {
+            if (receiver(i).isPrimitive()) {
+                jumpIfNull(i, target);
+            }
+        }
+    }
+
+    /** Leaves what the method returns on the stack. Without {@code nullable}, the row must have no null. */
+    void call(boolean nullable) {
+        Method method = overload.signature().method();
+        boolean isStatic = Modifier.isStatic(method.getModifiers());
+        if (!isStatic) {
+            code.visitVarInsn(Opcodes.ALOAD, columnsLocal + 1);
+        }
+        int fixed = overload.spread() ? method.getParameterCount() - 1 : count;
+        for (int i = 0; i < fixed; i++) {
+            pushArgument(i, nullable);
+        }
+        if (overload.spread()) {
+            pushArray(fixed, nullable);
+        }
+        code.visitMethodInsn(
+                isStatic ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL,
+                Type.getInternalName(owner),
+                method.getName(),
+                overload.signature().descriptor(),
+                false);
+    }
+
+    private void pushArray(int first, boolean nullable) {
+        Class<?> element = receiver(first);
+        code.visitLdcInsn(count - first);
+        if (element.isPrimitive()) {
+            requirePrimitive(element).newArray(code);
+        } else {
+            code.visitTypeInsn(Opcodes.ANEWARRAY, accessibleName(element));
+        }
+        for (int i = first; i < count; i++) {
+            code.visitInsn(Opcodes.DUP);
+            code.visitLdcInsn(i - first);
+            pushArgument(i, nullable);
+            code.visitInsn(Type.getType(element).getOpcode(Opcodes.IASTORE));
+        }
+    }
+
+    private void pushArgument(int argument, boolean nullable) {
+        if (!nullable || receiver(argument).isPrimitive()) {
+            pushValue(argument);
+            return;
+        }
+        Label isNull = new Label();
+        Label pushed = new Label();
+        jumpIfNull(argument, isNull);
+        pushValue(argument);
+        code.visitJumpInsn(Opcodes.GOTO, pushed);
+        code.visitLabel(isNull);
+        code.visitInsn(Opcodes.ACONST_NULL);
+        code.visitLabel(pushed);
+    }
+
+    private void pushValue(int argument) {
+        Class<?> receiver = receiver(argument);
+        Primitive primitive = receiver.isPrimitive() ? requirePrimitive(receiver) : Primitive.of(receiver);
+        int local = localOf(argument);
+        if (primitive == null) {
+            code.visitVarInsn(Opcodes.ALOAD, local);
+            code.visitVarInsn(Opcodes.ALOAD, local + 1);
+            code.visitVarInsn(Opcodes.ILOAD, rowLocal);
+            code.visitMethodInsn(
+                    Opcodes.INVOKEVIRTUAL,
+                    Type.getInternalName(ValueReader.class),
+                    "read",
+                    "(" + Type.getDescriptor(ColumnReader.class) + "I)Ljava/lang/Object;",
+                    false);
+            cast(receiver);
+            return;
+        }
+        code.visitVarInsn(Opcodes.LLOAD, local);
+        code.visitVarInsn(Opcodes.ILOAD, rowLocal);
+        code.visitVarInsn(Opcodes.ILOAD, local + 2);
+        code.visitInsn(Opcodes.IAND);
+        primitive.load(code);
+        if (!receiver.isPrimitive()) {
+            primitive.box(code);
+        }
+    }
+
+    private void jumpIfNull(int argument, Label target) {
+        code.visitVarInsn(Opcodes.ALOAD, columnsLocal);
+        code.visitLdcInsn(argument);
+        code.visitVarInsn(Opcodes.ILOAD, rowLocal);
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, COLUMNS, "isNull", "(II)Z", false);
+        code.visitJumpInsn(Opcodes.IFNE, target);
+    }
+
+    private void keep(int argument, String getter, Class<?> type, int local) {
+        code.visitVarInsn(Opcodes.ALOAD, columnsLocal);
+        code.visitLdcInsn(argument);
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, COLUMNS, getter, "(I)" + Type.getDescriptor(type), false);
+        code.visitVarInsn(Type.getType(type).getOpcode(Opcodes.ISTORE), local);
+    }
+
+    private void cast(Class<?> type) {
+        code.visitTypeInsn(Opcodes.CHECKCAST, accessibleName(type));
+    }
+
+    private String accessibleName(Class<?> type) {
+        // The JVM treats a protected nested class as public.
+        if ((type.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) == 0) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    overload.signature() + " takes a " + type.getTypeName() + ", which is not public; make it public");
+        }
+        return Type.getInternalName(type);
+    }
+
+    /** Only a NULL argument, or none at all, gets as far as a {@code char}. */
+    private Primitive requirePrimitive(Class<?> type) {
+        Primitive primitive = Primitive.of(type);
+        if (primitive == null) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    overload.signature() + " takes a " + type + ", which has no SQL type; take a String");
+        }
+        return primitive;
+    }
+
+    private Class<?> receiver(int argument) {
+        return overload.signature().receiver(argument, overload.spread()).raw();
+    }
+
+    private int localOf(int argument) {
+        return columnsLocal + 2 + argument * LOCALS_PER_ARGUMENT;
+    }
+}

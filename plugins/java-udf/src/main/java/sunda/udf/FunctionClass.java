@@ -1,0 +1,144 @@
+package sunda.udf;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** A user's class in one loader, with the code generated for it. Many threads may use it at once. */
+final class FunctionClass {
+    private final ClassLoader loader;
+    private final String jars;
+    private final Class<?> type;
+    private final Constructor<?> constructor;
+    private final Map<String, Class<?>> generated = new HashMap<>();
+
+    /** Loads and checks the class without initialising it; {@code jars} is for messages. */
+    FunctionClass(String symbol, ClassLoader loader, String jars) {
+        this.loader = loader;
+        this.jars = jars;
+        try {
+            type = Class.forName(symbol, false, loader);
+            if (!Modifier.isPublic(type.getModifiers()) || Modifier.isAbstract(type.getModifiers())) {
+                throw new PluginException(
+                        ErrorKind.INVALID_INPUT,
+                        symbol + " cannot be a function; name a public class that is not abstract");
+            }
+            constructor = type.getConstructor();
+        } catch (ClassNotFoundException e) {
+            throw new PluginException(
+                    ErrorKind.NOT_FOUND,
+                    "the class " + symbol + " is not in " + jars + "; give its full name, with $ before the name of a"
+                            + " nested class",
+                    e.getCause());
+        } catch (NoSuchMethodException e) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    symbol + " has no public constructor without parameters; add one, and make a nested class static");
+        } catch (LinkageError e) {
+            throw unusable(symbol, e);
+        }
+    }
+
+    Class<?> type() {
+        return type;
+    }
+
+    /** The public methods of this name as the source code has them: inherited ones, but no bridges or overridden ones. */
+    List<Signature> methods(String name) {
+        try {
+            JavaType owner = JavaType.of(type);
+            List<Signature> methods = new ArrayList<>();
+            Set<List<Class<?>>> seen = new HashSet<>();
+            // A method inherited from a class that is not public hides behind a bridge, so ancestors are asked too.
+            for (Class<?> ancestor = type; ancestor != null; ancestor = ancestor.getSuperclass()) {
+                for (Method method : ancestor.getMethods()) {
+                    if (method.getName().equals(name)
+                            && !method.isBridge()
+                            && !Modifier.isAbstract(method.getModifiers())) {
+                        Signature signature = new Signature(owner, method);
+                        if (seen.add(signature.parameterClasses())) {
+                            methods.add(signature);
+                        }
+                    }
+                }
+            }
+            return methods;
+        } catch (LinkageError | TypeNotPresentException e) {
+            throw unusable(type.getName(), e);
+        }
+    }
+
+    /** This copy's twin of a method that another copy of the class has. */
+    Signature twinOf(Signature original) {
+        for (Signature method : methods(original.method().getName())) {
+            if (method.descriptor().equals(original.descriptor())) {
+                return method;
+            }
+        }
+        throw new IllegalStateException("two copies of " + type.getName() + " differ in " + original);
+    }
+
+    /** Makes the function's loader the thread's context loader, and gives the one that the caller must restore. */
+    ClassLoader enter() {
+        Thread thread = Thread.currentThread();
+        ClassLoader previous = thread.getContextClassLoader();
+        thread.setContextClassLoader(loader);
+        return previous;
+    }
+
+    /** Runs the static initialiser if it is due, the constructor and {@code prepare}. Call it after {@link #enter}. */
+    Object newInstance() {
+        Object instance = Reflection.construct(constructor);
+        for (Signature prepare : methods("prepare")) {
+            if (prepare.parameters().isEmpty()) {
+                prepare.method().setAccessible(true);
+                Reflection.invoke(prepare.method(), instance);
+            }
+        }
+        return instance;
+    }
+
+    /** Defines a generated class once, so that later queries on this loader find it already compiled. */
+    synchronized Class<?> define(GeneratedClass code) {
+        Class<?> defined = generated.get(code.key());
+        if (defined == null) {
+            defined = code.defineOver(loader);
+            generated.put(code.key(), defined);
+        }
+        return defined;
+    }
+
+    /** Throws an error that names the class and the jars when {@code failure} is due to a missing class. */
+    void rejectMissingClass(Throwable failure) {
+        rejectMissingClass(type.getName(), failure);
+    }
+
+    private void rejectMissingClass(String symbol, Throwable failure) {
+        Throwable error = failure instanceof ExceptionInInitializerError ? failure.getCause() : failure;
+        if ((error instanceof NoClassDefFoundError || error instanceof TypeNotPresentException)
+                && error.getCause() instanceof ClassNotFoundException missing) {
+            throw new PluginException(
+                    ErrorKind.NOT_FOUND,
+                    symbol + " needs the class " + missing.getMessage() + ", which is not in " + jars + "; bundle that"
+                            + " library in the jar, or add the library's jar to the function",
+                    failure);
+        }
+    }
+
+    private PluginException unusable(String symbol, Throwable failure) {
+        rejectMissingClass(symbol, failure);
+        return new PluginException(
+                ErrorKind.INVALID_INPUT,
+                "the class " + symbol + " in " + jars + " cannot be loaded; build it again, for Java "
+                        + Runtime.version().feature() + " or earlier",
+                failure);
+    }
+}

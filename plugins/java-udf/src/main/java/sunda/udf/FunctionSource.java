@@ -1,0 +1,68 @@
+package sunda.udf;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** One definition of a function, of any kind: owns the snapshots of its jars, and decides who shares a loader. */
+final class FunctionSource implements Closeable {
+    private final FunctionProperties properties;
+    private final ContractLoader contract;
+    private final List<JarSnapshot> jars = new ArrayList<>();
+    private volatile FunctionClass shared;
+
+    private FunctionSource(FunctionProperties properties, ContractLoader contract) {
+        this.properties = properties;
+        this.contract = contract;
+    }
+
+    /** Runs none of the function's code. */
+    static FunctionSource open(FunctionProperties properties, JarLocator locator, ContractLoader contract)
+            throws IOException {
+        FunctionSource source = new FunctionSource(properties, contract);
+        try {
+            for (Path jar : locator.locate(properties.files())) {
+                source.jars.add(JarSnapshot.take(jar));
+            }
+            source.shared = source.loadClass();
+            return source;
+        } catch (IOException | RuntimeException | Error e) {
+            source.close();
+            throw e;
+        }
+    }
+
+    /** The class to look at when binding, which must not be initialised for that. */
+    FunctionClass inspected() {
+        FunctionClass loaded = shared;
+        if (loaded == null) {
+            throw new IllegalStateException("the function " + properties.symbol() + " was used after it was closed");
+        }
+        return loaded;
+    }
+
+    /** The class that a new instance is to have: the shared one under {@code static_load}, else a copy of its own. */
+    FunctionClass forNewInstance() {
+        FunctionClass loaded = inspected();
+        return properties.staticLoad() ? loaded : loadClass();
+    }
+
+    private FunctionClass loadClass() {
+        StringJoiner origins = new StringJoiner(", ");
+        for (JarSnapshot jar : jars) {
+            origins.add(jar.origin().toString());
+        }
+        return new FunctionClass(properties.symbol(), new FunctionLoader(jars, contract), origins.toString());
+    }
+
+    @Override
+    public void close() throws IOException {
+        shared = null;
+        for (JarSnapshot jar : jars) {
+            jar.release();
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package sunda.udf;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.JarURLConnection;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.zip.ZipException;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/**
+ * A jar as it was at one moment: a private copy that is unlinked as it is opened, so that it takes no heap and goes
+ * with the process however that ends. Many threads and loaders may read it at once.
+ */
+final class JarSnapshot extends JarFile {
+    private final Path origin;
+    private final URL location;
+
+    private JarSnapshot(Path origin, File copy) throws IOException {
+        super(copy, false, OPEN_READ | OPEN_DELETE, runtimeVersion());
+        this.origin = origin;
+        location = origin.toUri().toURL();
+    }
+
+    static JarSnapshot take(Path jar) {
+        try {
+            Path copy = Files.createTempFile("sunda-function-", ".jar");
+            try {
+                try (InputStream in = new FileInputStream(jar.toFile());
+                        OutputStream out = new FileOutputStream(copy.toFile())) {
+                    in.transferTo(out);
+                }
+                return new JarSnapshot(jar, copy.toFile());
+            } finally {
+                Files.deleteIfExists(copy);
+            }
+        } catch (ZipException e) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT, jar + " is not a jar, or is damaged; build or copy it again", e);
+        } catch (IOException e) {
+            throw new PluginException(
+                    ErrorKind.EXTERNAL,
+                    "cannot copy " + jar + " into " + System.getProperty("java.io.tmpdir") + "; make the jar readable,"
+                            + " and set java.io.tmpdir to a writable folder with room",
+                    e);
+        }
+    }
+
+    Path origin() {
+        return origin;
+    }
+
+    URL location() {
+        return location;
+    }
+
+    /** A URL that is spelt as the original's entry and reads this copy's; null when there is no such entry. */
+    URL resource(String name) {
+        if (getJarEntry(name) == null) {
+            return null;
+        }
+        try {
+            String entry = new URI(null, null, "/" + name, null).toASCIIString();
+            return new URL("jar", "", -1, location + "!" + entry, new EntryHandler());
+        } catch (URISyntaxException | MalformedURLException e) {
+            throw new IllegalArgumentException("the resource name '" + name + "' has no URL", e);
+        }
+    }
+
+    /** Does nothing: libraries close the jar that a connection gives them, while the function still needs it. */
+    @Override
+    public void close() {}
+
+    /** Frees the copy. */
+    void release() throws IOException {
+        super.close();
+    }
+
+    private final class EntryHandler extends URLStreamHandler {
+        @Override
+        protected URLConnection openConnection(URL url) throws IOException {
+            return new EntryConnection(url);
+        }
+    }
+
+    /** Class path scanners cast the connection of every {@code jar:} URL to this superclass. */
+    private final class EntryConnection extends JarURLConnection {
+        EntryConnection(URL url) throws MalformedURLException {
+            super(url);
+        }
+
+        @Override
+        public void connect() throws IOException {
+            entry();
+        }
+
+        @Override
+        public JarFile getJarFile() {
+            return JarSnapshot.this;
+        }
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+            return JarSnapshot.this.getInputStream(entry());
+        }
+
+        @Override
+        public long getContentLengthLong() {
+            try {
+                return entry().getSize();
+            } catch (IOException absent) {
+                return -1;
+            }
+        }
+
+        private JarEntry entry() throws IOException {
+            JarEntry entry = getEntryName() == null ? null : getJarEntry();
+            if (entry == null) {
+                throw new FileNotFoundException(url.toString());
+            }
+            return entry;
+        }
+    }
+}

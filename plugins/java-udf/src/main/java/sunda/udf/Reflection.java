@@ -1,0 +1,69 @@
+package sunda.udf;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** Reflective calls that throw what the callee threw, as it is, checked or not. */
+final class Reflection {
+    private Reflection() {}
+
+    static Object construct(Constructor<?> constructor, Object... arguments) {
+        try {
+            return constructor.newInstance(arguments);
+        } catch (ReflectiveOperationException e) {
+            throw failure(constructor.getDeclaringClass(), e);
+        }
+    }
+
+    static Object invoke(Method method, Object target, Object... arguments) {
+        try {
+            return method.invoke(target, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw failure(method.getDeclaringClass(), e);
+        }
+    }
+
+    static Constructor<?> constructor(Class<?> owner, Class<?>... parameters) {
+        try {
+            Constructor<?> constructor = owner.getDeclaredConstructor(parameters);
+            constructor.trySetAccessible();
+            return constructor;
+        } catch (NoSuchMethodException e) {
+            throw failure(owner, e);
+        }
+    }
+
+    static Method method(Class<?> owner, String name, Class<?>... parameters) {
+        try {
+            return owner.getMethod(name, parameters);
+        } catch (NoSuchMethodException e) {
+            throw failure(owner, e);
+        }
+    }
+
+    static Object constant(Class<?> owner, String name) {
+        try {
+            return owner.getField(name).get(null);
+        } catch (ReflectiveOperationException e) {
+            throw failure(owner, e);
+        }
+    }
+
+    private static RuntimeException failure(Class<?> owner, ReflectiveOperationException e) {
+        if (e instanceof InvocationTargetException) {
+            return Reflection.<RuntimeException>rethrow(e.getCause());
+        }
+        return new PluginException(
+                ErrorKind.INVALID_INPUT,
+                owner.getName() + " lacks a public member that Sunda calls; bundle a complete release of its library",
+                e);
+    }
+
+    @SuppressWarnings("unchecked") // Erasure lets a checked exception pass unwrapped.
+    private static <T extends Throwable> T rethrow(Throwable thrown) throws T {
+        throw (T) thrown;
+    }
+}

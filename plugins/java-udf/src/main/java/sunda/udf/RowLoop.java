@@ -1,0 +1,85 @@
+package sunda.udf;
+
+import sunda.spi.BatchReader;
+import sunda.spi.ColumnWriter;
+import sunda.spi.Type;
+import sunda.spi.internal.NativeColumnWriter;
+
+/**
+ * The part of a scalar function's loop that all functions share. Each function has a generated subclass, so the JIT
+ * profiles and inlines its {@code evaluate} apart from all others. Public only because that is in another loader.
+ *
+ * <p>Rows are evaluated in order, since a function may keep state from one to the next.
+ */
+public abstract class RowLoop {
+    /** Many short calls get the loop compiled sooner than a few long ones. */
+    private static final int ROWS_PER_CALL = 1024;
+
+    protected Object function;
+    protected ArgumentColumns arguments;
+    protected ValueWriter writer;
+    protected ColumnWriter result;
+    /** The values buffer of a result that is written raw. */
+    protected long resultAddress;
+    /** The result's slot for row 0. */
+    protected int resultStart;
+
+    private Type resultType;
+
+    protected RowLoop() {}
+
+    /** Whether results go straight into their slots, and not through {@link #writer}. */
+    protected abstract boolean writesRaw();
+
+    /** Evaluates rows that have no null argument. */
+    protected abstract void runComplete(int from, int to);
+
+    /** Evaluates the rows of one validity word; {@code complete} has a bit for each that has no null argument. */
+    protected abstract void runMixed(int from, int to, long complete);
+
+    final void attach(Object function, ArgumentColumns arguments, Type resultType, ValueWriter writer) {
+        this.function = function;
+        this.arguments = arguments;
+        this.resultType = resultType;
+        this.writer = writer;
+    }
+
+    final void run(BatchReader batch, ColumnWriter target) {
+        int rows = batch.rowCount();
+        if (rows == 0) {
+            return;
+        }
+        try {
+            boolean nulls = arguments.open(batch);
+            openResult((NativeColumnWriter) target, rows);
+            int step = nulls ? Long.SIZE : ROWS_PER_CALL;
+            for (int from = 0, to; from < rows; from = to) {
+                to = from + Math.min(step, rows - from);
+                long complete = nulls ? arguments.loadWord(from) : -1;
+                if (complete == -1) {
+                    runComplete(from, to);
+                } else {
+                    runMixed(from, to, complete);
+                }
+            }
+        } finally {
+            arguments.close();
+            result = null;
+        }
+    }
+
+    private void openResult(NativeColumnWriter target, int rows) {
+        if (target.type().kind() != resultType.kind()) {
+            throw new IllegalArgumentException(
+                    "a function that returns " + resultType + " was given a column of " + target.type());
+        }
+        result = target;
+        target.reserve(rows);
+        if (writesRaw()) {
+            resultStart = target.size();
+            resultAddress = target.valuesAddress();
+            // Counted ahead, so that nulls can go through setNull, which knows whether the column allows them.
+            target.advance(rows);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package sunda.udf;
+
+import java.io.IOException;
+import java.util.List;
+import sunda.spi.BoundFunction;
+import sunda.spi.ErrorKind;
+import sunda.spi.FunctionCall;
+import sunda.spi.FunctionCode;
+import sunda.spi.PluginException;
+import sunda.spi.Type;
+
+/** A loaded class with {@code evaluate} methods. It owns its source. */
+final class ScalarCode implements FunctionCode {
+    private static final String METHOD = "evaluate";
+
+    private final FunctionSource source;
+
+    ScalarCode(FunctionSource source) {
+        this.source = source;
+        FunctionClass function = source.inspected();
+        if (function.methods(METHOD).isEmpty()) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    function.type().getName() + " has no public method named " + METHOD + "; add one, or name another"
+                            + " class");
+        }
+    }
+
+    @Override
+    public BoundFunction bind(FunctionCall call) {
+        FunctionClass function = source.inspected();
+        try {
+            List<Signature> methods = function.methods(METHOD);
+            Overload overload = Overload.choose(function.type(), methods, call);
+            Type result = call.resultType().isPresent() ? call.resultType().get() : inferResult(overload.signature());
+            return new BoundScalar(source, overload, result);
+        } catch (LinkageError | TypeNotPresentException e) {
+            function.rejectMissingClass(e);
+            throw e;
+        }
+    }
+
+    private static Type inferResult(Signature method) {
+        Type type = ResultTypes.infer(method.result());
+        if (type == null) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    "the SQL type of the result of " + method + " cannot be inferred; declare it with RETURNS, or"
+                            + " return a class that has a SQL type");
+        }
+        return type;
+    }
+
+    @Override
+    public void close() throws IOException {
+        source.close();
+    }
+}
