@@ -52,6 +52,15 @@ public final class ArgumentColumns {
         return nulls;
     }
 
+    boolean hasConstant() {
+        for (NativeColumnReader column : columns) {
+            if (column.isConstant()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Moves to the 64 rows from a multiple of 64, and gives a bit for each that has no null argument. */
     long loadWord(int firstRow) {
         long complete = -1;

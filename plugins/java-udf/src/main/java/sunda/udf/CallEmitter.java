@@ -2,6 +2,9 @@ package sunda.udf;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -15,6 +18,15 @@ final class CallEmitter {
     private static final String COLUMNS = Type.getInternalName(ArgumentColumns.class);
     /** An address and a slot mask, or a reader and a column. */
     private static final int LOCALS_PER_ARGUMENT = 3;
+    /** Up to this many arguments that take null, each pattern of nulls gets a call site of its own. */
+    private static final int MAX_SPECIALISED = 3;
+
+    /** What a call site knows about an argument. */
+    private enum Presence {
+        PRESENT,
+        NULL,
+        UNKNOWN
+    }
 
     private final MethodVisitor code;
     private final Class<?> owner;
@@ -22,12 +34,15 @@ final class CallEmitter {
     private final int count;
     private final int rowLocal;
     private final int columnsLocal;
+    private final boolean constants;
 
-    /** Takes the locals from {@code firstLocal} to {@link #nextLocal}. */
-    CallEmitter(MethodVisitor code, Class<?> owner, Overload overload, int rowLocal, int firstLocal) {
+    /** Takes the locals from {@code firstLocal} to {@link #nextLocal}. Without {@code constants}, no argument may be one. */
+    CallEmitter(
+            MethodVisitor code, Class<?> owner, Overload overload, boolean constants, int rowLocal, int firstLocal) {
         this.code = code;
         this.owner = owner;
         this.overload = overload;
+        this.constants = constants;
         this.rowLocal = rowLocal;
         count = overload.fits().size();
         columnsLocal = firstLocal;
@@ -53,17 +68,57 @@ final class CallEmitter {
         }
     }
 
-    /** Jumps when the row has a null for a parameter that is primitive. */
-    void jumpIfUncallable(Label target) {
+    /** Leaves on the stack what the method returns for a row that has no null. */
+    void callComplete() {
+        call(all(Presence.PRESENT));
+    }
+
+    /** The same for a row that has a null, but jumps to {@code uncallable} when a primitive parameter would get it. */
+    void callWithNulls(Label uncallable) {
+        List<Integer> nullable = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             if (receiver(i).isPrimitive()) {
-                jumpIfNull(i, target);
+                jumpIfNull(i, uncallable);
+            } else {
+                nullable.add(i);
             }
+        }
+        if (nullable.size() > MAX_SPECIALISED) {
+            call(all(Presence.UNKNOWN));
+        } else {
+            callByPattern(nullable, all(Presence.PRESENT), false);
         }
     }
 
-    /** Leaves what the method returns on the stack. Without {@code nullable}, the row must have no null. */
-    void call(boolean nullable) {
+    /** With its nulls as constants, a function that gives null for null compiles to nothing, boxes included. */
+    private void callByPattern(List<Integer> untested, Presence[] known, boolean nullFound) {
+        if (untested.isEmpty()) {
+            call(known);
+            return;
+        }
+        int argument = untested.get(0);
+        List<Integer> rest = untested.subList(1, untested.size());
+        Label called = new Label();
+        if (nullFound || !rest.isEmpty()) {
+            Label isNull = new Label();
+            jumpIfNull(argument, isNull);
+            known[argument] = Presence.PRESENT;
+            callByPattern(rest, known, nullFound);
+            code.visitJumpInsn(Opcodes.GOTO, called);
+            code.visitLabel(isNull);
+        }
+        known[argument] = Presence.NULL;
+        callByPattern(rest, known, true);
+        code.visitLabel(called);
+    }
+
+    private Presence[] all(Presence presence) {
+        Presence[] known = new Presence[count];
+        Arrays.fill(known, presence);
+        return known;
+    }
+
+    private void call(Presence[] known) {
         Method method = overload.signature().method();
         boolean isStatic = Modifier.isStatic(method.getModifiers());
         if (!isStatic) {
@@ -71,10 +126,10 @@ final class CallEmitter {
         }
         int fixed = overload.spread() ? method.getParameterCount() - 1 : count;
         for (int i = 0; i < fixed; i++) {
-            pushArgument(i, nullable);
+            pushArgument(i, known[i]);
         }
         if (overload.spread()) {
-            pushArray(fixed, nullable);
+            pushArray(fixed, known);
         }
         code.visitMethodInsn(
                 isStatic ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL,
@@ -84,7 +139,7 @@ final class CallEmitter {
                 false);
     }
 
-    private void pushArray(int first, boolean nullable) {
+    private void pushArray(int first, Presence[] known) {
         Class<?> element = receiver(first);
         code.visitLdcInsn(count - first);
         if (element.isPrimitive()) {
@@ -95,13 +150,16 @@ final class CallEmitter {
         for (int i = first; i < count; i++) {
             code.visitInsn(Opcodes.DUP);
             code.visitLdcInsn(i - first);
-            pushArgument(i, nullable);
+            pushArgument(i, known[i]);
             code.visitInsn(Type.getType(element).getOpcode(Opcodes.IASTORE));
         }
     }
 
-    private void pushArgument(int argument, boolean nullable) {
-        if (!nullable || receiver(argument).isPrimitive()) {
+    private void pushArgument(int argument, Presence presence) {
+        if (presence == Presence.NULL) {
+            code.visitInsn(Opcodes.ACONST_NULL);
+            return;
+        } else if (presence == Presence.PRESENT || receiver(argument).isPrimitive()) {
             pushValue(argument);
             return;
         }
@@ -134,8 +192,10 @@ final class CallEmitter {
         }
         code.visitVarInsn(Opcodes.LLOAD, local);
         code.visitVarInsn(Opcodes.ILOAD, rowLocal);
-        code.visitVarInsn(Opcodes.ILOAD, local + 2);
-        code.visitInsn(Opcodes.IAND);
+        if (constants) {
+            code.visitVarInsn(Opcodes.ILOAD, local + 2);
+            code.visitInsn(Opcodes.IAND);
+        }
         primitive.load(code);
         if (!receiver.isPrimitive()) {
             primitive.box(code);

@@ -31,6 +31,9 @@ public abstract class RowLoop {
     /** Whether results go straight into their slots, and not through {@link #writer}. */
     protected abstract boolean writesRaw();
 
+    /** Evaluates rows that have no null or constant argument, so that addresses simply count up. */
+    protected abstract void runPlain(int from, int to);
+
     /** Evaluates rows that have no null argument. */
     protected abstract void runComplete(int from, int to);
 
@@ -52,14 +55,17 @@ public abstract class RowLoop {
         try {
             boolean nulls = arguments.open(batch);
             openResult((NativeColumnWriter) target, rows);
+            boolean constants = arguments.hasConstant();
             int step = nulls ? Long.SIZE : ROWS_PER_CALL;
             for (int from = 0, to; from < rows; from = to) {
                 to = from + Math.min(step, rows - from);
                 long complete = nulls ? arguments.loadWord(from) : -1;
-                if (complete == -1) {
+                if (complete != -1) {
+                    runMixed(from, to, complete);
+                } else if (constants) {
                     runComplete(from, to);
                 } else {
-                    runMixed(from, to, complete);
+                    runPlain(from, to);
                 }
             }
         } finally {

@@ -14,13 +14,12 @@ import sunda.spi.PluginException;
  * Generates a function's subclass of {@link RowLoop}.
  *
  * <p>The JIT removes a box only when nothing merges it with null between its making and its use. So rows without nulls
- * have call sites of their own, and the others go through a separate method.
+ * have call sites of their own, apart from those of other rows.
  */
 final class RowLoopGenerator {
     private static final String NAME = "sunda/udf/generated/Loop";
     private static final String BASE = Type.getInternalName(RowLoop.class);
     private static final String RESULT = Type.getInternalName(ColumnWriter.class);
-    private static final String ROW_WITH_NULLS = "runRowWithNulls";
 
     // Every generated method has the parameters of runMixed, or the first of them.
     private static final int ROW = 1;
@@ -49,9 +48,9 @@ final class RowLoopGenerator {
         output.visit(Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SUPER, NAME, null, BASE, null);
         emitConstructor();
         emitWritesRaw();
-        new Body("runComplete", "(II)V").emitLoop(false);
-        new Body("runMixed", "(IIJ)V").emitLoop(true);
-        new Body(ROW_WITH_NULLS, "(I)V").emitRowWithNulls();
+        new Body("runPlain", "(II)V", false).emitLoop(false);
+        new Body("runComplete", "(II)V", true).emitLoop(false);
+        new Body("runMixed", "(IIJ)V", true).emitLoop(true);
         int count = overload.fits().size();
         String key = "scalar " + overload.signature().descriptor() + count + overload.spread() + rawResult;
         try {
@@ -85,13 +84,15 @@ final class RowLoopGenerator {
     private final class Body {
         private final MethodVisitor code;
         private final CallEmitter call;
+        /** The address of row 0's result; for booleans, which have none, that of their bitmap. */
         private final int addressLocal;
+
         private final int startLocal;
         private final int valueLocal;
 
-        Body(String name, String descriptor) {
+        Body(String name, String descriptor, boolean constants) {
             code = output.visitMethod(Opcodes.ACC_PROTECTED, name, descriptor, null, null);
-            call = new CallEmitter(code, owner, overload, ROW, FIRST_FREE_LOCAL);
+            call = new CallEmitter(code, owner, overload, constants, ROW, FIRST_FREE_LOCAL);
             addressLocal = call.nextLocal();
             startLocal = addressLocal + 2;
             valueLocal = startLocal + 1;
@@ -99,6 +100,10 @@ final class RowLoopGenerator {
             pushField("arguments", ArgumentColumns.class);
             call.prologue();
             pushField("resultAddress", long.class);
+            if (rawResult != null && rawResult != Primitive.BOOLEAN) {
+                pushField("resultStart", int.class);
+                rawResult.locate(code);
+            }
             code.visitVarInsn(Opcodes.LSTORE, addressLocal);
             pushField("resultStart", int.class);
             code.visitVarInsn(Opcodes.ISTORE, startLocal);
@@ -113,9 +118,9 @@ final class RowLoopGenerator {
             code.visitVarInsn(Opcodes.ILOAD, END);
             code.visitJumpInsn(Opcodes.IF_ICMPGE, done);
             if (mixed) {
-                divertRowWithNulls(next);
+                emitRowWithNulls(next);
             }
-            call.call(false);
+            call.callComplete();
             storeResult(next);
             code.visitLabel(next);
             code.visitIincInsn(ROW, 1);
@@ -124,21 +129,9 @@ final class RowLoopGenerator {
             finish(code, Opcodes.RETURN);
         }
 
-        void emitRowWithNulls() {
-            Label uncallable = new Label();
-            Label done = new Label();
-            call.jumpIfUncallable(uncallable);
-            call.call(true);
-            storeResult(done);
-            code.visitJumpInsn(Opcodes.GOTO, done);
-            code.visitLabel(uncallable);
-            storeNull();
-            code.visitLabel(done);
-            finish(code, Opcodes.RETURN);
-        }
-
-        private void divertRowWithNulls(Label next) {
+        private void emitRowWithNulls(Label next) {
             Label complete = new Label();
+            Label uncallable = new Label();
             code.visitVarInsn(Opcodes.LLOAD, COMPLETE);
             // A shift uses the low six bits of its count, which are the row's place in its word.
             code.visitVarInsn(Opcodes.ILOAD, ROW);
@@ -147,9 +140,11 @@ final class RowLoopGenerator {
             code.visitInsn(Opcodes.ICONST_1);
             code.visitInsn(Opcodes.IAND);
             code.visitJumpInsn(Opcodes.IFNE, complete);
-            code.visitVarInsn(Opcodes.ALOAD, 0);
-            code.visitVarInsn(Opcodes.ILOAD, ROW);
-            code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, NAME, ROW_WITH_NULLS, "(I)V", false);
+            call.callWithNulls(uncallable);
+            storeResult(next);
+            code.visitJumpInsn(Opcodes.GOTO, next);
+            code.visitLabel(uncallable);
+            storeNull();
             code.visitJumpInsn(Opcodes.GOTO, next);
             code.visitLabel(complete);
         }
@@ -210,7 +205,11 @@ final class RowLoopGenerator {
 
         private void locateSlot() {
             code.visitVarInsn(Opcodes.LLOAD, addressLocal);
-            pushSlot();
+            if (rawResult == Primitive.BOOLEAN) {
+                pushSlot();
+            } else {
+                code.visitVarInsn(Opcodes.ILOAD, ROW);
+            }
             rawResult.locate(code);
         }
 

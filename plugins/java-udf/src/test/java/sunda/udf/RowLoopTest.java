@@ -104,6 +104,26 @@ class RowLoopTest extends HostedTest {
         }
     }
 
+    /** Few arguments that take null get a call site for each pattern, and many share one. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 6})
+    void everyPatternOfNullsArrivesAsItIs(int wrappers) throws Exception {
+        FunctionCode code = function("public String evaluate(long a, Long... rest) { return Arrays.toString(rest); }");
+        BoundFunction function =
+                bind(code, null, Collections.nCopies(1 + wrappers, Type.INT64).toArray(Type[]::new));
+        List<List<Long>> rows = IntStream.range(0, 2 << wrappers)
+                .mapToObj(pattern -> IntStream.rangeClosed(0, wrappers)
+                        .mapToObj(i -> (pattern >> i & 1) == 0 ? null : Long.valueOf(i))
+                        .toList())
+                .toList();
+        assertThat(evaluate(function, function.newScalar(), rows))
+                .isEqualTo(rows.stream()
+                        .map(row -> row.get(0) == null
+                                ? null
+                                : row.subList(1, row.size()).toString())
+                        .toList());
+    }
+
     @Test
     void resultsFollowWhatTheColumnAlreadyHolds() throws Exception {
         BoundFunction function = bind(function("public Boolean evaluate(Boolean v) { return v; }"), null, Type.BOOLEAN);
