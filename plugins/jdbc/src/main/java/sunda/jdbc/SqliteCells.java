@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.stream.Collectors;
 import sunda.spi.ColumnWriter;
 
-/** Reads SQLite's cells as the objects that they are, since the typed getters would turn 'abc' into 0 and 1.5 into 1. */
+/** Reads SQLite's cells as objects, since the typed getters would turn 'abc' into 0 and 1.5 into 1. */
 final class SqliteCells {
     private static final int SHOWN_CHARACTERS = 40;
 
