@@ -17,7 +17,23 @@
     <module>java-bootstrap</module>
     <module>java-testkit</module>
     <module>plugins</module>
+    <module>examples/shop</module>
   </modules>
+
+  <profiles>
+    <profile>
+      <id>test</id>
+      <modules>
+        <module>tests</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>benches/baselines</module>
+      </modules>
+    </profile>
+  </profiles>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

@@ -3,6 +3,7 @@ package sunda.bench;
 import java.util.List;
 import sunda.spi.FunctionFactory;
 import sunda.spi.Plugin;
+import sunda.spi.PluginContext;
 
 /**
  * Rewrites of the ways in which Doris and StarRocks run a scalar function: box whole columns, loop, unbox.
@@ -12,10 +13,16 @@ import sunda.spi.Plugin;
  * loader for all instances, so any error favours the baseline.
  */
 public final class BaselinePlugin implements Plugin {
+    private BaselineFactory.Technique technique;
+
+    /** The name that it is deployed under chooses the technique. */
+    @Override
+    public void start(PluginContext context) {
+        technique = context.directory().endsWith("doris") ? DorisFunction::new : StarRocksFunction::new;
+    }
+
     @Override
     public List<FunctionFactory> functions() {
-        return List.of(
-                new BaselineFactory("doris", DorisFunction::new),
-                new BaselineFactory("starrocks", StarRocksFunction::new));
+        return List.of(new BaselineFactory("scalar", technique));
     }
 }

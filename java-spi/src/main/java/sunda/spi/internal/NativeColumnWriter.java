@@ -435,8 +435,12 @@ public final class NativeColumnWriter implements ColumnWriter {
                     ErrorKind.RESOURCE_EXHAUSTED,
                     "column " + path() + " needs more than 2 GiB in one batch; use batches of fewer rows");
         }
-        batch.grow(node, rows, children.length == 0 ? offsetEnd : 0);
-        readNode();
+        try {
+            batch.grow(node, rows, children.length == 0 ? offsetEnd : 0);
+        } finally {
+            // A refusal may come after one of the buffers has moved.
+            readNode();
+        }
     }
 
     private void readNode() {

@@ -1,0 +1,85 @@
+//! Scalar functions through the blocking API, against rewrites of Doris's and StarRocks's boxed-column techniques.
+
+mod support;
+
+use std::hint::black_box;
+use std::sync::Arc;
+
+use sunda::arrow::array::{ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
+use sunda::arrow::compute::kernels::numeric::add_wrapping;
+use sunda::{ScalarFunction, Sunda};
+use support::{Bench, Outcome, ROWS, Random};
+
+/// The plugins that run each function: ours first.
+const RUNNERS: [&str; 3] = ["java-udf", "doris", "starrocks"];
+
+fn main() -> Outcome {
+    support::off_main_thread(|| {
+        let bench = Bench::new()?;
+        let mut random = Random::default();
+        let mut longs = |null_percent: u64| -> ArrayRef {
+            let values = (0..ROWS).map(|_| (random.below(100) >= null_percent).then(|| random.below(1 << 40) as i64));
+            Arc::new(values.collect::<Int64Array>())
+        };
+        let (dense, sparse) = ([longs(0), longs(0)], [longs(6), longs(6)]);
+        let strings: [ArrayRef; 1] =
+            [Arc::new(StringArray::from_iter_values((0..ROWS).map(|row| format!("+62-812-{row:09}"))))];
+        let doubles: [ArrayRef; 1] = [Arc::new(Float64Array::from_iter_values((0..ROWS).map(|row| row as f64)))];
+
+        // Call sites that functions share have then seen many classes, as in a server that has been up for a while.
+        let others: [(&str, &[ArrayRef]); 6] = [
+            ("Multiply", &dense),
+            ("Max", &sparse),
+            ("Negate", &sparse[..1]),
+            ("Half", &doubles),
+            ("Upper", &strings),
+            ("Length", &strings),
+        ];
+        for (class, columns) in others {
+            let batch = batch_of(columns)?;
+            for function in bind_all(&bench, class, &batch)? {
+                (0..200).try_for_each(|_| function.call(&batch).map(drop))?;
+            }
+        }
+
+        println!("Java {}; ns a row, {ROWS} rows a batch", bench.sunda.start_jvm()?.version);
+        println!("{:24} {:>7} {:>7} {:>9} {:>7} {:>7}", "function", "Sunda", "Doris", "StarRocks", "ratio", "target");
+        compare(&bench, "add", "Add", &dense, 15.0)?;
+        compare(&bench, "add, 6% nulls", "Add", &sparse, 5.0)?;
+        compare(&bench, "mask", "Mask", &strings, 1.3)?;
+        let [limit] = support::nanos_per_row([&mut || Ok(drop(black_box(add_wrapping(&dense[0], &dense[1])?)))])?;
+        println!("{:24} {limit:7.2}", "arrow-rs add (the limit)");
+        Ok(())
+    })
+}
+
+fn batch_of(columns: &[ArrayRef]) -> Outcome<RecordBatch> {
+    Ok(RecordBatch::try_from_iter(columns.iter().enumerate().map(|(i, column)| (i.to_string(), Arc::clone(column))))?)
+}
+
+/// The function in each runner, checked to give the same results.
+fn bind_all(bench: &Bench, class: &str, batch: &RecordBatch) -> Outcome<Vec<ScalarFunction>> {
+    let types: Vec<_> = batch.columns().iter().map(|column| column.data_type().clone()).collect();
+    let bind = |sunda: &Sunda, plugin: &str| {
+        sunda.function(&bench.jar, &format!("sunda.bench.udf.{class}")).plugin(plugin).scalar(&types)
+    };
+    let functions = RUNNERS.iter().map(|plugin| bind(&bench.sunda, plugin)).collect::<Result<Vec<_>, _>>()?;
+    for function in &functions[1..] {
+        assert_eq!(&function.call(batch)?, &functions[0].call(batch)?, "{class}");
+    }
+    Ok(functions)
+}
+
+fn compare(bench: &Bench, label: &str, class: &str, columns: &[ArrayRef], target: f64) -> Outcome {
+    let batch = batch_of(columns)?;
+    let functions = bind_all(bench, class, &batch)?;
+    let call = |runner: usize| -> Outcome {
+        black_box(functions[runner].call(&batch)?);
+        Ok(())
+    };
+    let [ours, doris, starrocks] = support::nanos_per_row([&mut || call(0), &mut || call(1), &mut || call(2)])?;
+    let ratio = doris.min(starrocks) / ours;
+    let verdict = if ratio >= target { "" } else { " missed" };
+    println!("{label:24} {ours:7.2} {doris:7.2} {starrocks:9.2} {ratio:6.2}x {target:6.1}x{verdict}");
+    Ok(())
+}

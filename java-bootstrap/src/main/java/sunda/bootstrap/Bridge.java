@@ -1,0 +1,67 @@
+package sunda.bootstrap;
+
+import sunda.spi.internal.Memory;
+
+/** The one method that Rust calls. The numbers and encodings are mirrored by {@code src/jvm/protocol.rs}. */
+final class Bridge {
+    private static final Operation[] OPERATIONS = Operation.values();
+
+    private Bridge() {}
+
+    /**
+     * Runs an operation on a handle.
+     *
+     * @param request the encoded arguments, or null when there are none
+     * @param frame the address of the call's {@link Frame}
+     * @return null for a success with nothing to say; otherwise an encoded reply or failure
+     */
+    static byte[] call(int operation, long handle, byte[] request, long frame) {
+        Thread thread = Thread.currentThread();
+        ClassLoader contextLoader = thread.getContextClassLoader();
+        String outerPlugin = null;
+        long allocatedBefore = AllocationMeter.read();
+        try {
+            // Taken out before anything is allocated, so that closing frees memory even on a full heap.
+            Handle target = operation == Operation.CLOSE.ordinal() ? Handles.remove(handle) : Handles.get(handle);
+            outerPlugin = CurrentPlugin.ofThread();
+            if (target != null) {
+                target.plugin().enter(thread);
+            }
+            Call call = new Call(target, request, frame);
+            dispatch(OPERATIONS[operation], call);
+            return call.finish();
+        } catch (Throwable failure) {
+            return Failures.encode(failure);
+        } finally {
+            thread.setContextClassLoader(contextLoader);
+            CurrentPlugin.restore(outerPlugin);
+            // An interrupt belongs to the call that it was aimed at.
+            Thread.interrupted();
+            Memory.putLong(frame + Frame.ALLOCATED, AllocationMeter.read() - allocatedBefore);
+        }
+    }
+
+    private static void dispatch(Operation operation, Call call) throws Throwable {
+        switch (operation) {
+            case START -> Startup.run(call.request());
+            case CLOSE -> call.target(Handle.class).close();
+            case CANCEL -> call.target(Handle.class).cancel();
+            case LOAD_PLUGIN -> LoadedPlugin.load(call);
+            case LOAD_FUNCTION -> FunctionCalls.load(call);
+            case BIND_FUNCTION -> FunctionCalls.bind(call);
+            case NEW_SCALAR -> FunctionCalls.newScalar(call);
+            case EVALUATE -> call.target(ScalarHandle.class).evaluate(call);
+            case OPEN_SCANNER -> ScannerHandle.open(call);
+            case SCANNER_COLUMNS -> call.target(ScannerHandle.class).columns(call);
+            case SCANNER_NEXT -> call.target(ScannerHandle.class).next(call);
+            case SCANNER_STATISTICS -> call.target(ScannerHandle.class).statistics(call);
+            case OPEN_CATALOG -> CatalogCalls.open(call);
+            case LIST_SCHEMAS -> CatalogCalls.schemas(call);
+            case LIST_TABLES -> CatalogCalls.tables(call);
+            case RESOLVE_TABLE -> CatalogCalls.table(call);
+            case OPEN_TABLE -> CatalogCalls.openTable(call);
+            case PLAN_SCAN -> CatalogCalls.plan(call);
+            case NEXT_SPLITS -> CatalogCalls.nextSplits(call);
+        }
+    }
+}

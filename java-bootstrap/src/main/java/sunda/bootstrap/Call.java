@@ -1,0 +1,86 @@
+package sunda.bootstrap;
+
+import java.util.ArrayList;
+import java.util.List;
+import sunda.spi.Field;
+import sunda.spi.Resource;
+import sunda.spi.Type;
+import sunda.spi.internal.Memory;
+import sunda.spi.internal.NativeBatchReader;
+import sunda.spi.internal.NativeBatchWriter;
+
+/** One call from Rust: its target, arguments, batches and reply. */
+final class Call {
+    private final Handle target;
+    private final byte[] requestBytes;
+    private final long frame;
+    private Decoder request;
+    private Encoder reply;
+
+    Call(Handle target, byte[] requestBytes, long frame) {
+        this.target = target;
+        this.requestBytes = requestBytes;
+        this.frame = frame;
+    }
+
+    <T extends Handle> T target(Class<T> type) {
+        return type.cast(target);
+    }
+
+    /** What a plugin made, for a target that is a plain {@link ResourceHandle}. */
+    <T extends Resource> T resource(Class<T> type) {
+        return type.cast(target(ResourceHandle.class).resource());
+    }
+
+    LoadedPlugin plugin() {
+        return target.plugin();
+    }
+
+    Decoder request() {
+        if (request == null) {
+            request = new Decoder(requestBytes);
+        }
+        return request;
+    }
+
+    Encoder reply() {
+        if (reply == null) {
+            reply = Encoder.success();
+        }
+        return reply;
+    }
+
+    /** The caller releases it before the call ends. */
+    NativeBatchReader input(List<Type> types) {
+        return new NativeBatchReader(types, Memory.getLong(frame + Frame.INPUT));
+    }
+
+    /** The caller releases it before the call ends. */
+    NativeBatchWriter output(List<Field> fields) {
+        return new NativeBatchWriter(fields, Memory.getLong(frame + Frame.OUTPUT), new HostAllocator(frame));
+    }
+
+    /** Reads the literals of a request, which cross as a batch of one row. */
+    List<Object> literals() {
+        List<Type> types = request().types();
+        NativeBatchReader batch = input(types);
+        try {
+            List<Object> values = new ArrayList<>();
+            for (int i = 0; i < types.size(); i++) {
+                values.add(batch.column(i).getObject(0));
+            }
+            return values;
+        } finally {
+            batch.release();
+        }
+    }
+
+    /** Gives a new handle to Rust. */
+    void created(Handle handle) {
+        Memory.putLong(frame + Frame.CREATED, Handles.add(handle));
+    }
+
+    byte[] finish() {
+        return reply == null ? null : reply.toBytes();
+    }
+}

@@ -1,0 +1,82 @@
+package sunda.bootstrap;
+
+import java.util.List;
+import java.util.Optional;
+import sunda.spi.Catalog;
+import sunda.spi.CatalogFactory;
+import sunda.spi.FilterSupport;
+import sunda.spi.ScanPlan;
+import sunda.spi.ScanRequest;
+import sunda.spi.Table;
+import sunda.spi.TableDefinition;
+
+/** From a catalog to a table, its plans and their splits. */
+final class CatalogCalls {
+    private CatalogCalls() {}
+
+    private static CatalogFactory factory(Call call) {
+        return call.plugin().factory(call.request().text(), CatalogFactory.class);
+    }
+
+    static void open(Call call) throws Exception {
+        call.created(new ResourceHandle(
+                call.plugin(), factory(call).open(call.request().properties())));
+    }
+
+    static void schemas(Call call) throws Exception {
+        call.reply().texts(call.resource(Catalog.class).schemas());
+    }
+
+    static void tables(Call call) throws Exception {
+        call.reply().texts(call.resource(Catalog.class).tables(call.request().text()));
+    }
+
+    static void table(Call call) throws Exception {
+        Decoder request = call.request();
+        describe(call, call.resource(Catalog.class).table(request.text(), request.text()));
+    }
+
+    static void openTable(Call call) throws Exception {
+        Decoder request = call.request();
+        describe(call, factory(call).openTable(new TableDefinition(request.properties(), request.fields())));
+    }
+
+    /** Makes no handle when there is no table. */
+    private static void describe(Call call, Optional<Table> found) throws Exception {
+        if (found.isPresent()) {
+            Table table = found.get();
+            call.created(new ResourceHandle(call.plugin(), table));
+            call.reply()
+                    .fields(table.columns())
+                    .optionalNumber(table.estimatedRows())
+                    .optionalNumber(table.estimatedBytes());
+        }
+    }
+
+    static void plan(Call call) throws Exception {
+        Decoder request = call.request();
+        List<Object> literals = call.literals();
+        ScanRequest wanted = new ScanRequest(request.fields(), request.filters(literals), request.optionalNumber());
+        ScanPlan plan = call.resource(Table.class).plan(wanted);
+        call.created(new ResourceHandle(call.plugin(), plan));
+        List<FilterSupport> support = plan.filterSupport();
+        if (support.size() != wanted.filters().size()) {
+            throw new IllegalStateException("the plan marks " + support.size() + " of "
+                    + wanted.filters().size() + " filters");
+        }
+        Encoder reply = call.reply().count(support.size());
+        for (FilterSupport mark : support) {
+            reply.count(mark.ordinal());
+        }
+        reply.text(plan.scanner()).properties(plan.scannerProperties()).text(plan.describe());
+    }
+
+    static void nextSplits(Call call) throws Exception {
+        List<byte[]> splits =
+                call.resource(ScanPlan.class).nextSplits(call.request().count());
+        Encoder reply = call.reply().count(splits.size());
+        for (byte[] split : splits) {
+            reply.bytes(split);
+        }
+    }
+}

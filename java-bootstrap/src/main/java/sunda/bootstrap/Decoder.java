@@ -1,0 +1,131 @@
+package sunda.bootstrap;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import sunda.spi.Field;
+import sunda.spi.Filter;
+import sunda.spi.TimeUnit;
+import sunda.spi.Type;
+
+/** Reads a request: little-endian numbers, and lengths before strings, byte strings and lists. */
+final class Decoder {
+    private static final Type.Kind[] KINDS = Type.Kind.values();
+    private static final TimeUnit[] UNITS = TimeUnit.values();
+
+    private final ByteBuffer buffer;
+
+    Decoder(byte[] bytes) {
+        buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    boolean flag() {
+        return buffer.get() != 0;
+    }
+
+    int count() {
+        return buffer.getInt();
+    }
+
+    long number() {
+        return buffer.getLong();
+    }
+
+    OptionalLong optionalNumber() {
+        return flag() ? OptionalLong.of(number()) : OptionalLong.empty();
+    }
+
+    byte[] bytes() {
+        byte[] bytes = new byte[count()];
+        buffer.get(bytes);
+        return bytes;
+    }
+
+    String text() {
+        return new String(bytes(), StandardCharsets.UTF_8);
+    }
+
+    Map<String, String> properties() {
+        Map<String, String> properties = new LinkedHashMap<>();
+        for (int i = count(); i > 0; i--) {
+            properties.put(text(), text());
+        }
+        return Collections.unmodifiableMap(properties);
+    }
+
+    List<Field> fields() {
+        Field[] fields = new Field[count()];
+        for (int i = 0; i < fields.length; i++) {
+            fields[i] = new Field(text(), type(), flag());
+        }
+        return List.of(fields);
+    }
+
+    List<Type> types() {
+        Type[] types = new Type[count()];
+        for (int i = 0; i < types.length; i++) {
+            types[i] = type();
+        }
+        return List.of(types);
+    }
+
+    Type type() {
+        return switch (KINDS[count()]) {
+            case NULL -> Type.NULL;
+            case BOOLEAN -> Type.BOOLEAN;
+            case INT8 -> Type.INT8;
+            case INT16 -> Type.INT16;
+            case INT32 -> Type.INT32;
+            case INT64 -> Type.INT64;
+            case UINT8 -> Type.UINT8;
+            case UINT16 -> Type.UINT16;
+            case UINT32 -> Type.UINT32;
+            case UINT64 -> Type.UINT64;
+            case FLOAT32 -> Type.FLOAT32;
+            case FLOAT64 -> Type.FLOAT64;
+            case DECIMAL128 -> Type.decimal(count(), count());
+            case DECIMAL256 -> Type.decimal256(count(), count());
+            case DATE -> Type.DATE;
+            case TIME -> Type.time(UNITS[count()]);
+            case TIMESTAMP -> Type.timestamp(UNITS[count()]);
+            case TIMESTAMP_TZ -> Type.timestamp(UNITS[count()], text());
+            case STRING -> Type.STRING;
+            case BINARY -> Type.BINARY;
+            case LIST -> Type.list(type());
+            case MAP -> Type.map(type(), type());
+            case STRUCT -> Type.struct(fields());
+            case UNSUPPORTED -> Type.unsupported(text());
+        };
+    }
+
+    /** Reads a filter whose values are positions in {@code literals}. */
+    Filter filter(List<Object> literals) {
+        return switch (count()) {
+            case 0 -> new Filter.Comparison(text(), Filter.Operator.values()[count()], literals.get(count()));
+            case 1 -> {
+                String column = text();
+                int first = count();
+                yield new Filter.In(column, List.copyOf(literals.subList(first, first + count())));
+            }
+            case 2 -> new Filter.IsNull(text());
+            case 3 -> new Filter.StartsWith(text(), text());
+            case 4 -> new Filter.Not(filter(literals));
+            case 5 -> new Filter.And(filters(literals));
+            case 6 -> new Filter.Or(filters(literals));
+            default -> throw new IllegalStateException("the host sent a filter that this bootstrap does not know");
+        };
+    }
+
+    List<Filter> filters(List<Object> literals) {
+        Filter[] filters = new Filter[count()];
+        for (int i = 0; i < filters.length; i++) {
+            filters[i] = filter(literals);
+        }
+        return List.of(filters);
+    }
+}

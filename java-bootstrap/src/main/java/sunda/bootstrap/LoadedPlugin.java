@@ -1,0 +1,97 @@
+package sunda.bootstrap;
+
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import sunda.spi.Factory;
+import sunda.spi.Plugin;
+import sunda.spi.PluginContext;
+
+/** A started plugin, with its class loader and its factories. */
+final class LoadedPlugin implements Handle {
+    private record Context(Path home, Path directory, ZoneId timeZone) implements PluginContext {}
+
+    private final PluginClassLoader loader;
+    private final Map<String, Factory> factories = new HashMap<>();
+    private Plugin started;
+
+    private LoadedPlugin(PluginClassLoader loader) {
+        this.loader = loader;
+    }
+
+    /** Replies with the names of the factories, by kind. Rust closes the handle if this fails. */
+    static void load(Call call) throws Exception {
+        Decoder request = call.request();
+        String name = request.text();
+        Context context = new Context(Path.of(request.text()), Path.of(request.text()), ZoneId.of(request.text()));
+        PluginFolder folder = new PluginFolder(context.directory());
+        folder.requireApiVersion(request.count(), request.count());
+        for (String jdkPackage : folder.opens()) {
+            JdkAccess.open(jdkPackage);
+        }
+        LoadedPlugin loaded = new LoadedPlugin(new PluginClassLoader(name, folder.urls()));
+        call.created(loaded);
+        loaded.enter(Thread.currentThread());
+        Plugin plugin = loaded.findProvider();
+        plugin.start(context);
+        loaded.started = plugin;
+        call.reply()
+                .texts(loaded.register(plugin.catalogs()))
+                .texts(loaded.register(plugin.scanners()))
+                .texts(loaded.register(plugin.functions()));
+    }
+
+    private Plugin findProvider() {
+        Iterator<Plugin> providers = ServiceLoader.load(Plugin.class, loader).iterator();
+        Plugin plugin = providers.hasNext() ? providers.next() : null;
+        if (plugin == null || providers.hasNext()) {
+            throw PluginFolder.broken("META-INF/services/sunda.spi.Plugin must name exactly one class");
+        }
+        return plugin;
+    }
+
+    private List<String> register(List<? extends Factory> offered) {
+        List<String> names = new ArrayList<>();
+        for (Factory factory : offered) {
+            String name = factory.name();
+            if (name == null || !name.matches("[A-Za-z0-9_-]+")) {
+                throw PluginFolder.broken("a factory is named '" + name + "'; use letters, digits, - and _");
+            }
+            if (factories.put(name, factory) != null) {
+                throw PluginFolder.broken("two factories are named '" + name + "'; rename one");
+            }
+            names.add(name);
+        }
+        return names;
+    }
+
+    /** Rust has already checked the name and the kind. */
+    <T extends Factory> T factory(String name, Class<T> kind) {
+        return kind.cast(factories.get(name));
+    }
+
+    /** Makes the thread work for this plugin. {@link Bridge} undoes it when the call ends. */
+    void enter(Thread thread) {
+        thread.setContextClassLoader(loader);
+        CurrentPlugin.set(loader.getName());
+    }
+
+    @Override
+    public LoadedPlugin plugin() {
+        return this;
+    }
+
+    @Override
+    public void close() throws Exception {
+        try (loader) {
+            if (started != null) {
+                started.stop();
+            }
+        }
+    }
+}

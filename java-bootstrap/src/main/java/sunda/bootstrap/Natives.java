@@ -1,0 +1,16 @@
+package sunda.bootstrap;
+
+/** Methods that Rust registers, so that the host need export no symbol. */
+final class Natives {
+    private Natives() {}
+
+    /** Serves {@link sunda.spi.internal.Allocator#grow}; false when the memory is refused. */
+    static native boolean grow(long frame, long node, long rows, long dataBytes);
+
+    /**
+     * Writes to the host's log. Text crosses as UTF-8, which JNI's own strings are not.
+     *
+     * @param level that of {@link java.util.logging.Level#intValue}
+     */
+    static native void log(int level, byte[] plugin, byte[] logger, byte[] message);
+}

@@ -1,0 +1,107 @@
+package sunda.bootstrap;
+
+import java.io.IOException;
+import java.net.URL;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** A plugin's jars, checked before any of their classes is loaded. */
+final class PluginFolder {
+    private static final String SERVICE_ENTRY = "META-INF/services/sunda.spi.Plugin";
+    private static final String VERSION_ATTRIBUTE = "Sunda-Plugin-Api-Version";
+
+    private final List<Path> jars = new ArrayList<>();
+    private Path mainJar;
+    private Attributes manifest;
+
+    PluginFolder(Path directory) throws IOException {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+            for (Path entry : entries) {
+                String name = entry.getFileName().toString();
+                // Hidden files include the ._name.jar that macOS leaves in archives.
+                if (name.endsWith(".jar") && !name.startsWith(".") && !Files.isDirectory(entry)) {
+                    jars.add(entry);
+                }
+            }
+        }
+        Collections.sort(jars);
+        for (Path jar : jars) {
+            inspect(jar);
+        }
+        if (mainJar == null) {
+            throw broken("no jar in " + directory + " has " + SERVICE_ENTRY + "; add the plugin's own jar");
+        }
+    }
+
+    private void inspect(Path path) {
+        try (JarFile jar = new JarFile(path.toFile(), false)) {
+            for (Enumeration<JarEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
+                String name = entries.nextElement().getName();
+                if (name.startsWith(PluginClassLoader.SPI_PATH) && name.endsWith(".class")) {
+                    throw broken(path.getFileName() + " bundles the SPI class " + name
+                            + "; depend on sunda-spi with scope provided");
+                }
+            }
+            if (jar.getEntry(SERVICE_ENTRY) != null) {
+                if (mainJar != null) {
+                    throw broken("both " + mainJar.getFileName() + " and " + path.getFileName()
+                            + " declare a plugin; remove the one that is out of date");
+                }
+                mainJar = path;
+                manifest = jar.getManifest() == null
+                        ? new Attributes()
+                        : jar.getManifest().getMainAttributes();
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT, path.getFileName() + " is not a readable jar; install it again", e);
+        }
+    }
+
+    /** A host loads its own major version up to its own minor, since a minor version only adds. */
+    void requireApiVersion(int major, int minor) {
+        String served = major + "." + minor;
+        String declared = manifest.getValue(VERSION_ATTRIBUTE);
+        if (declared == null) {
+            throw broken("the manifest of " + mainJar.getFileName() + " has no " + VERSION_ATTRIBUTE + "; add '"
+                    + VERSION_ATTRIBUTE + ": " + served + "'");
+        }
+        for (int accepted = 0; accepted <= minor; accepted++) {
+            if (declared.strip().equals(major + "." + accepted)) {
+                return;
+            }
+        }
+        throw broken(mainJar.getFileName() + " declares " + VERSION_ATTRIBUTE + " " + declared.strip()
+                + ", but this Sunda serves API version " + served + "; use a build of the plugin for that version");
+    }
+
+    /** The JDK packages that the plugin needs opened, as {@code module/package}. */
+    List<String> opens() {
+        String opens = manifest.getValue("Add-Opens");
+        return opens == null || opens.isBlank()
+                ? List.of()
+                : List.of(opens.strip().split("\\s+"));
+    }
+
+    URL[] urls() throws IOException {
+        URL[] urls = new URL[jars.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = jars.get(i).toUri().toURL();
+        }
+        return urls;
+    }
+
+    static PluginException broken(String reason) {
+        return new PluginException(ErrorKind.INVALID_INPUT, reason);
+    }
+}

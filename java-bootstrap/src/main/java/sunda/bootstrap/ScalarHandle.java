@@ -1,0 +1,37 @@
+package sunda.bootstrap;
+
+import java.util.List;
+import sunda.spi.Field;
+import sunda.spi.ScalarFunction;
+import sunda.spi.Type;
+import sunda.spi.internal.NativeBatchReader;
+import sunda.spi.internal.NativeBatchWriter;
+
+/** An instance of a scalar function. */
+final class ScalarHandle extends FunctionInstance {
+    private final ScalarFunction function;
+    private final List<Type> parameters;
+    private final List<Field> result;
+
+    ScalarHandle(FunctionCalls.Binding binding, ScalarFunction function) {
+        super(binding.plugin(), function);
+        this.function = function;
+        parameters = binding.parameters();
+        result = List.of(new Field("result", binding.result()));
+    }
+
+    void evaluate(Call call) throws Exception {
+        NativeBatchReader input = call.input(parameters);
+        NativeBatchWriter output = call.output(result);
+        begin();
+        try {
+            function.evaluate(input, output.column(0));
+            output.endRows(input.rowCount());
+            output.finish();
+        } finally {
+            end();
+            input.release();
+            output.release();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package sunda.bootstrap;
+
+import java.net.URLConnection;
+
+/** What happens once, when Rust has created or adopted the JVM. */
+final class Startup {
+    private Startup() {}
+
+    static void run(Decoder request) throws Exception {
+        boolean adopted = request.flag();
+        String hadoopLog = request.text();
+        Failures.prepare();
+        // The cache would serve resources from a jar that has since been replaced.
+        URLConnection.setDefaultUseCaches("jar", false);
+        JdkAccess.allowNativeAccess();
+        HostLog.install(adopted);
+        if (!adopted) {
+            SystemHadoop.prepare(hadoopLog);
+        }
+    }
+}

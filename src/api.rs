@@ -1,0 +1,123 @@
+//! The entry point, which ties the layers together.
+
+use std::fmt;
+use std::path::Path;
+
+use arrow::datatypes::Fields;
+
+use crate::catalog::{Catalog, Table};
+use crate::config::Config;
+use crate::error::Result;
+use crate::function::Function;
+use crate::jvm::{Jvm, JvmInfo};
+use crate::plugin::{Context, FactoryKind, PluginStatus, to_properties};
+use crate::query::{Query, QueryBuilder};
+use crate::scan::{ScanSpec, Scanner};
+
+/// A set of plugins, and the way to the process's JVM. Clones are cheap, and share everything.
+///
+/// Methods that use Java block, and run it on the calling thread; from async code, put them in
+/// [`spawn`](Self::spawn).
+#[derive(Clone)]
+pub struct Sunda {
+    pub(crate) context: Context,
+}
+
+impl Sunda {
+    /// Starts nothing: no JVM, no thread, and libjvm is not mapped.
+    pub fn new(config: Config) -> Result<Self> {
+        Ok(Self { context: Context::new(config) })
+    }
+
+    /// The settings that it was made with.
+    pub fn config(&self) -> &Config {
+        self.context.config()
+    }
+
+    /// Starts or adopts the JVM now, rather than at the first need.
+    pub fn start_jvm(&self) -> Result<JvmInfo> {
+        self.context.registry.jvm().map(|jvm| jvm.info().clone())
+    }
+
+    /// The JVM, if Sunda has started or adopted it. Only looks.
+    pub fn jvm(&self) -> Option<JvmInfo> {
+        Jvm::get().map(|jvm| jvm.info().clone())
+    }
+
+    /// Every plugin that is deployed or has been used, by name. Starts no JVM.
+    pub fn plugins(&self) -> Vec<PluginStatus> {
+        self.context.registry.statuses()
+    }
+
+    /// Loads a plugin now, rather than at its first use.
+    pub fn load_plugin(&self, name: &str) -> Result<()> {
+        self.context.registry.plugin(name).map(drop)
+    }
+
+    /// A builder for a query, with the `query_timeout` setting as its timeout.
+    pub fn query(&self) -> QueryBuilder {
+        self.config().query_timeout.into_iter().fold(Query::builder(), QueryBuilder::timeout)
+    }
+
+    /// The same plugins, with all that is made from the result running under a query. Without one, work has no
+    /// deadline and no budget.
+    #[must_use]
+    pub fn with_query(&self, query: &Query) -> Self {
+        Self { context: self.context.with_query(query) }
+    }
+
+    /// A function in a user's jar. An empty path means the jars of `plugins/java_extensions` and `custom_lib`.
+    pub fn function(&self, jar: impl AsRef<Path>, class: &str) -> Function {
+        let jar = jar.as_ref().to_string_lossy();
+        let file = Some(("file", &*jar)).filter(|_| !jar.is_empty());
+        Function::new(self.context.clone(), class, to_properties(file.into_iter().chain([("symbol", class)])))
+    }
+
+    /// Opens a plugin's scanner directly, without a catalog or a plan.
+    pub fn scanner(
+        &self,
+        plugin: &str,
+        factory: &str,
+        properties: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Result<Scanner> {
+        let factory = self.context.registry.factory(plugin, factory, FactoryKind::Scanner)?;
+        let spec = ScanSpec { factory: &factory, properties: &to_properties(properties), split: None, columns: None };
+        Scanner::open(&self.context, &spec)
+    }
+
+    /// Opens a plugin's catalog.
+    pub fn catalog(
+        &self,
+        plugin: &str,
+        properties: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Result<Catalog> {
+        Catalog::open(&self.context, plugin, &to_properties(properties))
+    }
+
+    /// Pins one table outside any catalog, as `CREATE EXTERNAL TABLE` defines it. With no `columns`, the source gives
+    /// them.
+    pub fn table(
+        &self,
+        plugin: &str,
+        options: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+        columns: &Fields,
+    ) -> Result<Table> {
+        Table::open(&self.context, plugin, to_properties(options), columns)
+    }
+
+    /// Runs blocking work on Sunda's own threads, at most `java_threads` at once: the async form of any method here.
+    /// It starts at once, and works under any runtime. Work that has begun goes on if the future is dropped.
+    pub fn spawn<T, F>(&self, work: F) -> impl Future<Output = Result<T>> + Send + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce() -> Result<T> + Send + 'static,
+    {
+        self.context.pool.run(work)
+    }
+}
+
+impl fmt::Debug for Sunda {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sunda").field("config", self.config()).field("query", &self.context.query).finish()
+    }
+}

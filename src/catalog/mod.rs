@@ -1,0 +1,75 @@
+//! From a catalog to a pinned table, a plan, its splits and their scanners.
+
+mod filter;
+mod plan;
+mod table;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use filter::{Comparison, Filter, FilterSupport};
+pub use plan::{ScanPlan, ScanRequest, Split};
+pub use table::Table;
+
+use crate::error::Result;
+use crate::jvm::{Decoder, Encoder, Operation};
+use crate::plugin::{Context, Factory, FactoryKind, Handle};
+use crate::query::Query;
+
+/// The names that a plugin's catalog and scanner factories go by, unless it has only one of the kind.
+const CATALOG_FACTORY: &str = "catalog";
+const SCANNER_FACTORY: &str = "reader";
+
+/// Schemas of tables, served by a plugin. Every method blocks. It stays open while a clone or a table of it lives.
+#[derive(Clone)]
+pub struct Catalog {
+    context: Context,
+    factory: Factory,
+    handle: Arc<Handle>,
+}
+
+impl Catalog {
+    pub(crate) fn open(context: &Context, plugin: &str, properties: &[(String, String)]) -> Result<Self> {
+        let factory = context.registry.plugin(plugin)?.usual_factory(CATALOG_FACTORY, FactoryKind::Catalog)?;
+        let call = factory.call(Operation::OpenCatalog, properties, &Encoder::default(), context.query.as_ref());
+        Ok(Self { handle: call.run()?.handle()?, context: context.clone(), factory })
+    }
+
+    #[cfg(feature = "sql")]
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The same open catalog, with its calls and its tables running under a query.
+    #[must_use]
+    pub fn with_query(&self, query: &Query) -> Self {
+        Self { context: self.context.with_query(query), ..self.clone() }
+    }
+
+    /// The names of the schemas. A source without schemas has the one schema `main`.
+    pub fn schemas(&self) -> Result<Vec<String>> {
+        self.handle.call(Operation::ListSchemas, self.context.query.as_ref()).run()?.data.list(Decoder::text)
+    }
+
+    /// The names of a schema's tables and views.
+    pub fn tables(&self, schema: &str) -> Result<Vec<String>> {
+        let mut request = Encoder::default();
+        request.text(schema);
+        let call = self.handle.call(Operation::ListTables, self.context.query.as_ref());
+        call.request(request).run()?.data.list(Decoder::text)
+    }
+
+    /// Pins a table as it is now. Names match exactly; `None` when there is no such table.
+    pub fn table(&self, schema: &str, name: &str) -> Result<Option<Table>> {
+        let mut request = Encoder::default();
+        request.text(schema).text(name);
+        let reply = self.handle.call(Operation::ResolveTable, self.context.query.as_ref()).request(request).run()?;
+        Table::from_reply(&self.context, &self.factory, reply)
+    }
+}
+
+impl fmt::Debug for Catalog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Catalog").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,189 @@
+//! How a table will be read: which filters the plugin applies, and the splits.
+
+use std::fmt;
+use std::sync::Arc;
+
+use arrow::datatypes::{Fields, Schema, SchemaRef};
+use parking_lot::Mutex;
+
+use super::filter::FilterEncoder;
+use super::table::Source;
+use super::{Filter, FilterSupport, Table};
+use crate::error::Result;
+use crate::exchange::{InputBatch, encode_fields, encode_types, require_supported};
+use crate::jvm::{Decoder, Encoder, Operation};
+use crate::plugin::{Context, Factory, FactoryKind, Handle, Properties};
+use crate::scan::{ScanSpec, Scanner, find_column};
+use crate::secrets::redact;
+
+/// What is needed from a table. By default, every column of every row.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ScanRequest {
+    columns: Option<Vec<String>>,
+    filters: Vec<Filter>,
+    limit: Option<u64>,
+}
+
+impl ScanRequest {
+    /// Asks for these columns only, in this order. With none, batches carry only their row counts.
+    pub fn columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { columns: Some(names.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Adds a condition. [`ScanPlan::filter_support`] says whether the scan applies it.
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.filters.push(filter);
+        self
+    }
+
+    /// Says that this many matching rows are enough. The scan may still give more.
+    pub fn limit(self, rows: u64) -> Self {
+        Self { limit: Some(rows), ..self }
+    }
+}
+
+/// A part of a scan: plain bytes without secrets, which a plan of the same request can scan in any process.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Split(Vec<u8>);
+
+impl Split {
+    /// A split from what [`as_bytes`](Self::as_bytes) gave.
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+
+    /// Its bytes, which only its plugin understands.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// A planned scan. Many threads may take splits from it and scan them at once. Every method that can fail blocks.
+pub struct ScanPlan {
+    context: Context,
+    schema: SchemaRef,
+    source_columns: Fields,
+    filter_support: Vec<FilterSupport>,
+    description: String,
+    scanner: Factory,
+    properties: Properties,
+    /// Absent for a table that one scan reads whole.
+    handle: Option<Arc<Handle>>,
+    /// Locked while Java lists, which it does for one thread at a time.
+    exhausted: Mutex<bool>,
+}
+
+impl ScanPlan {
+    pub(super) fn new(table: &Table, request: &ScanRequest) -> Result<Self> {
+        let all = table.schema.fields();
+        let positions: Vec<usize> = match &request.columns {
+            Some(names) => names.iter().map(|name| find_column(all, name)).collect::<Result<_>>()?,
+            None => (0..all.len()).collect(),
+        };
+        let pick =
+            |fields: &Fields| positions.iter().map(|position| Arc::clone(&fields[*position])).collect::<Fields>();
+        let mut plan = Self {
+            context: table.context.clone(),
+            schema: Arc::new(Schema::new(pick(all))),
+            source_columns: pick(&table.source_columns),
+            filter_support: vec![FilterSupport::Unhandled; request.filters.len()],
+            description: String::new(),
+            scanner: table.factory.clone(),
+            properties: Vec::new(),
+            handle: None,
+            exhausted: Mutex::new(false),
+        };
+        plan.source_columns.iter().try_for_each(|column| require_supported(column))?;
+        match &table.source {
+            Source::Scanned(properties) => plan.properties = properties.clone(),
+            Source::Planned(handle) => plan.ask_plugin(table, handle, request)?,
+        }
+        Ok(plan)
+    }
+
+    fn ask_plugin(&mut self, table: &Table, table_handle: &Arc<Handle>, wanted: &ScanRequest) -> Result<()> {
+        let source_column = |name: &str| {
+            let position = find_column(table.schema.fields(), name).ok()?;
+            let column = table.source_columns[position].as_ref();
+            let unconverted = column.data_type() == table.schema.field(position).data_type();
+            (unconverted && require_supported(column).is_ok()).then_some(column)
+        };
+        let mut filters = FilterEncoder::new(&source_column);
+        let offered: Vec<usize> = (0..wanted.filters.len()).filter(|it| filters.offer(&wanted.filters[*it])).collect();
+        let literal_types: Vec<_> = filters.literals.iter().map(|it| it.array.data_type().clone()).collect();
+        let literals = InputBatch::new(&filters.literals, &literal_types, 1)?;
+
+        let mut request = Encoder::default();
+        encode_types(&mut request, &literal_types)?;
+        encode_fields(&mut request, &self.source_columns)?;
+        request.count(offered.len()).append(&filters.encoded);
+        // A limit applies after every filter, also those that the plugin never sees.
+        request.optional_number(wanted.limit.filter(|_| offered.len() == wanted.filters.len()));
+        let call = table_handle.call(Operation::PlanScan, self.context.query.as_ref());
+        let mut reply = call.request(request).input(&literals).run()?;
+
+        self.handle = Some(reply.handle()?);
+        for (position, mark) in offered.into_iter().zip(reply.data.list(Decoder::int)?) {
+            self.filter_support[position] = match mark {
+                0 => FilterSupport::Exact,
+                1 => FilterSupport::Inexact,
+                _ => FilterSupport::Unhandled,
+            };
+        }
+        self.scanner = table.factory.plugin().factory(&reply.data.text()?, FactoryKind::Scanner)?;
+        self.properties = reply.data.properties()?;
+        self.description = redact(&reply.data.text()?).into_owned();
+        Ok(())
+    }
+
+    /// The columns of every batch.
+    pub fn schema(&self) -> SchemaRef {
+        Arc::clone(&self.schema)
+    }
+
+    /// One mark for each filter of the request, in order.
+    pub fn filter_support(&self) -> &[FilterSupport] {
+        &self.filter_support
+    }
+
+    /// The plugin's line for `EXPLAIN`, such as the SQL that it will send.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// At most `max` more splits; none at the end. Each split is given once.
+    pub fn next_splits(&self, max: usize) -> Result<Vec<Split>> {
+        let mut exhausted = self.exhausted.lock();
+        if *exhausted {
+            return Ok(Vec::new());
+        }
+        let Some(handle) = &self.handle else {
+            *exhausted = true;
+            return Ok(vec![Split(Vec::new())]);
+        };
+        let mut request = Encoder::default();
+        request.count(max.max(1));
+        let call = handle.call(Operation::NextSplits, self.context.query.as_ref()).request(request);
+        let splits = call.run()?.data.list(|reply| reply.bytes().map(Split))?;
+        *exhausted = splits.is_empty();
+        Ok(splits)
+    }
+
+    /// Opens a scanner of one split.
+    pub fn scan(&self, split: &Split) -> Result<Scanner> {
+        let spec = ScanSpec {
+            factory: &self.scanner,
+            properties: &self.properties,
+            split: self.handle.as_ref().map(|_| split.as_bytes()),
+            columns: Some((&self.source_columns, &self.schema)),
+        };
+        Scanner::open(&self.context, &spec)
+    }
+}
+
+impl fmt::Debug for ScanPlan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ScanPlan").field("description", &self.description).finish_non_exhaustive()
+    }
+}

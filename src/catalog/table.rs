@@ -1,0 +1,133 @@
+//! A table as one statement sees it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use arrow::datatypes::{Field, Fields, Schema, SchemaRef};
+
+use super::{CATALOG_FACTORY, SCANNER_FACTORY, ScanPlan, ScanRequest};
+use crate::error::Result;
+use crate::exchange::{canonical, decode_fields, encode_fields};
+use crate::jvm::{Encoder, Operation};
+use crate::plugin::{Context, Factory, FactoryKind, Handle, Properties, Reply};
+use crate::scan::{ScanSpec, find_column};
+
+/// A pinned table: every plan of it reads the same version, where the source has versions.
+#[derive(Clone)]
+pub struct Table {
+    pub(super) context: Context,
+    pub(super) factory: Factory,
+    pub(super) source: Source,
+    pub(super) schema: SchemaRef,
+    /// For each column of the schema, the source's own. They differ where columns were declared.
+    pub(super) source_columns: Fields,
+    estimated_rows: Option<u64>,
+    estimated_bytes: Option<u64>,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    /// The plugin plans it.
+    Planned(Arc<Handle>),
+    /// One scan with these properties reads all of it.
+    Scanned(Properties),
+}
+
+impl Table {
+    pub(super) fn from_reply(context: &Context, factory: &Factory, mut reply: Reply) -> Result<Option<Self>> {
+        let Some(handle) = reply.created else { return Ok(None) };
+        let table = Self::new(context, factory, Source::Planned(handle), decode_fields(&mut reply.data)?);
+        let (estimated_rows, estimated_bytes) = (reply.data.optional_number()?, reply.data.optional_number()?);
+        Ok(Some(Self { estimated_rows, estimated_bytes, ..table }))
+    }
+
+    fn new(context: &Context, factory: &Factory, source: Source, columns: Fields) -> Self {
+        Self {
+            context: context.clone(),
+            factory: factory.clone(),
+            source,
+            schema: Arc::new(Schema::new(columns.clone())),
+            source_columns: columns,
+            estimated_rows: None,
+            estimated_bytes: None,
+        }
+    }
+
+    /// A table outside any catalog. The option `factory` names a scanner to read it through; without that, the
+    /// plugin's catalog factory is asked first.
+    pub(crate) fn open(context: &Context, plugin: &str, mut options: Properties, declared: &Fields) -> Result<Self> {
+        let plugin = context.registry.plugin(plugin)?;
+        let named = options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("factory")).last().map(|(_, name)| name);
+        let catalog = plugin.usual_factory(CATALOG_FACTORY, FactoryKind::Catalog).ok();
+        if let Some(factory) = catalog.filter(|factory| named.as_deref().is_none_or(|name| name == factory.name())) {
+            let mut more = Encoder::default();
+            encode_fields(&mut more, declared)?;
+            let reply = factory.call(Operation::OpenTable, &options, &more, context.query.as_ref()).run()?;
+            if let Some(table) = Self::from_reply(context, &factory, reply)? {
+                return table.declared_as(declared);
+            }
+        }
+        let factory = match named {
+            Some(name) => plugin.factory(&name, FactoryKind::Scanner)?,
+            None => plugin.usual_factory(SCANNER_FACTORY, FactoryKind::Scanner)?,
+        };
+        let columns = match declared.is_empty() {
+            true => ScanSpec { factory: &factory, properties: &options, split: None, columns: None }.open(context)?.1,
+            false => declared.clone(),
+        };
+        Self::new(context, &factory, Source::Scanned(options), columns).declared_as(declared)
+    }
+
+    /// Declared columns are picked from the source's by name, and converted exactly as they are read.
+    fn declared_as(self, declared: &Fields) -> Result<Self> {
+        if declared.is_empty() {
+            return Ok(self);
+        }
+        let source_column = |field: &Arc<Field>| {
+            find_column(&self.source_columns, field.name()).map(|position| Arc::clone(&self.source_columns[position]))
+        };
+        let column =
+            |field: &Arc<Field>| Ok(Field::new(field.name(), canonical(field.data_type())?, field.is_nullable()));
+        Ok(Self {
+            source_columns: declared.iter().map(source_column).collect::<Result<_>>()?,
+            schema: Arc::new(Schema::new(declared.iter().map(column).collect::<Result<Fields>>()?)),
+            ..self
+        })
+    }
+
+    #[cfg(feature = "sql")]
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The columns. One that the plugin cannot read has type `Null`, and fails only the plans that ask for it.
+    pub fn schema(&self) -> SchemaRef {
+        Arc::clone(&self.schema)
+    }
+
+    /// The plugin's estimate of the number of rows.
+    pub fn estimated_rows(&self) -> Option<u64> {
+        self.estimated_rows
+    }
+
+    /// The plugin's estimate of the size.
+    pub fn estimated_bytes(&self) -> Option<u64> {
+        self.estimated_bytes
+    }
+
+    /// The plugin that serves it.
+    pub fn plugin(&self) -> &str {
+        self.factory.plugin().name()
+    }
+
+    /// Plans a scan. Blocks.
+    pub fn plan(&self, request: &ScanRequest) -> Result<ScanPlan> {
+        ScanPlan::new(self, request)
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("plugin", &self.plugin()).field("schema", &self.schema).finish_non_exhaustive()
+    }
+}

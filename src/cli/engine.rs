@@ -1,0 +1,36 @@
+//! The SQL engine as the program sets it up.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use datafusion::execution::memory_pool::{GreedyMemoryPool, TrackConsumersPool};
+use datafusion::execution::runtime_env::RuntimeEnvBuilder;
+use datafusion::prelude::{SessionConfig, SessionContext};
+use tokio::runtime::{Builder, Runtime};
+
+use super::{STACK_BYTES, io_error};
+use crate::api::Sunda;
+use crate::config::MemoryPlan;
+use crate::error::Result;
+use crate::sql::{Session, to_sunda};
+
+/// How many of the largest consumers a refusal of memory names.
+const NAMED_CONSUMERS: NonZeroUsize = NonZeroUsize::new(3).unwrap();
+
+pub(super) fn session(sunda: &Sunda) -> Result<Session> {
+    let config = sunda.config();
+    let pool = GreedyMemoryPool::new(MemoryPlan::of(config).queries as usize);
+    let runtime = RuntimeEnvBuilder::new().with_memory_pool(Arc::new(TrackConsumersPool::new(pool, NAMED_CONSUMERS)));
+    let settings = SessionConfig::new().with_information_schema(true).with_batch_size(config.batch_rows);
+    sunda.session(SessionContext::new_with_config_rt(settings, runtime.build_arc().map_err(|error| to_sunda(&error))?))
+}
+
+/// The threads that run queries, and so users' functions.
+pub(super) fn query_runtime() -> Result<Runtime> {
+    Builder::new_multi_thread()
+        .enable_all()
+        .thread_name("sunda-query")
+        .thread_stack_size(STACK_BYTES / 4)
+        .build()
+        .map_err(io_error)
+}

@@ -1,0 +1,104 @@
+//! `sunda sql`.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{ArgMatches, Args};
+use datafusion::execution::SendableRecordBatchStream;
+use futures::StreamExt;
+
+use super::output::{Format, Printer};
+use super::{engine, shell};
+use crate::api::Sunda;
+use crate::config::{Config, decode_text};
+use crate::error::{Error, ErrorKind, Result};
+use crate::sql::{Session, split_script, to_sunda};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// Statements to run, separated by semicolons
+    #[arg(short = 'c', long = "command", value_name = "SQL", allow_hyphen_values = true)]
+    commands: Vec<String>,
+    /// A file of statements to run; - is standard input
+    #[arg(short = 'f', long = "file", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How to print results
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+}
+
+/// Runs statements and prints their results.
+pub(super) struct Runner {
+    session: Session,
+    printer: Printer,
+}
+
+pub(super) fn run(config: Config, arguments: Arguments, matches: Option<&ArgMatches>) -> Result<()> {
+    // Everything is read first, so that a missing file fails before any statement has had an effect.
+    let positions = |id| matches.and_then(|matches| matches.indices_of(id)).into_iter().flatten();
+    let files = arguments.files.iter().map(|path| read_script(path)).collect::<Result<Vec<_>>>()?;
+    let mut scripts: Vec<_> =
+        positions("commands").zip(arguments.commands).chain(positions("files").zip(files)).collect();
+    scripts.sort_by_key(|(position, _)| *position);
+    let interactive = scripts.is_empty() && io::stdin().is_terminal();
+    if scripts.is_empty() && !interactive {
+        scripts.push((0, read_script(Path::new("-"))?));
+    }
+
+    let runtime = engine::query_runtime()?;
+    let mut runner =
+        Runner { session: engine::session(&Sunda::new(config)?)?, printer: Printer::new(arguments.format) };
+    let result = match interactive {
+        true => shell::run(&runtime, &mut runner),
+        false => runtime.block_on(runner.run_scripts(scripts.iter().map(|(_, script)| script.as_str()))),
+    };
+    let Runner { session, printer } = runner;
+    let result = result.and_then(|()| printer.finish());
+    // Within the runtime, so that closing has a time limit; and a function that will not return is not waited for.
+    runtime.block_on(async { drop(session) });
+    runtime.shutdown_timeout(std::time::Duration::from_millis(200));
+    result
+}
+
+fn read_script(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read = match path == Path::new("-") {
+        true => io::stdin().read_to_end(&mut bytes),
+        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    let text = read.map_err(|error| error.to_string()).and_then(|_| decode_text(&bytes));
+    text.map_err(|problem| Error::new(ErrorKind::InvalidInput, format!("{}: {problem}", path.display())))
+}
+
+impl Runner {
+    async fn run_scripts(&mut self, scripts: impl Iterator<Item = &str>) -> Result<()> {
+        for script in scripts.map(split_script) {
+            for statement in script.statements.into_iter().chain(script.rest) {
+                self.run(statement).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Dropping the future cancels the statement.
+    pub(super) async fn run(&mut self, statement: &str) -> Result<()> {
+        let mut rows = self.start(statement).await?;
+        self.printer.begin(&rows.schema())?;
+        while let Some(batch) = rows.next().await {
+            if !self.printer.write(&batch.map_err(|error| to_sunda(&error))?)? {
+                break;
+            }
+        }
+        self.printer.end()
+    }
+
+    async fn start(&self, statement: &str) -> Result<SendableRecordBatchStream> {
+        let query = self.session.query();
+        let started = async {
+            let answer = self.session.plan(statement, &query).await?.execute(&self.session).await?;
+            answer.notice.iter().for_each(|notice| eprintln!("note: {notice}"));
+            answer.stream(&query).await
+        };
+        query.or_cancelled(started).await?.map_err(|error| to_sunda(&error))
+    }
+}

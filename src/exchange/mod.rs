@@ -1,0 +1,21 @@
+//! Arrow batches to and from Java. Rust owns the memory; Java reads and writes it in place.
+
+mod convert;
+mod input;
+mod layout;
+mod memory;
+mod output;
+mod types;
+
+pub(crate) use convert::convert;
+pub(crate) use input::{Argument, InputBatch};
+pub(crate) use memory::Loan;
+pub(crate) use output::{OutputBatch, SizeHints};
+pub(crate) use types::{
+    canonical, decode_fields, decode_type, encode_fields, encode_type, encode_types, require_supported,
+};
+#[cfg(feature = "sql")]
+pub(crate) use {
+    layout::child_types,
+    types::{list_of, map_of, sql_name},
+};

@@ -1,0 +1,92 @@
+//! Settles a function's types with its plugin.
+
+use std::sync::Arc;
+
+use arrow::array::{ArrayRef, Datum};
+use arrow::datatypes::{DataType, Field, Fields};
+
+use crate::error::Result;
+use crate::exchange::{Argument, InputBatch, canonical, decode_type, encode_type, encode_types};
+use crate::jvm::{Encoder, Operation};
+use crate::plugin::{Context, Handle};
+use crate::query::Query;
+
+/// What is known of an argument before any row.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Parameter {
+    Varying(DataType),
+    /// An array of one value.
+    Constant(ArrayRef),
+}
+
+impl Parameter {
+    pub(super) fn like(example: &dyn Datum) -> Self {
+        match example.get() {
+            (array, true) => Self::Constant(array.slice(0, array.len())),
+            (array, false) => Self::Varying(array.data_type().clone()),
+        }
+    }
+
+    pub(crate) fn data_type(&self) -> &DataType {
+        match self {
+            Self::Varying(data_type) => data_type,
+            Self::Constant(value) => value.data_type(),
+        }
+    }
+}
+
+/// A function whose types are settled.
+pub(crate) struct Binding {
+    pub(super) handle: Arc<Handle>,
+    pub(super) context: Context,
+    /// The types in which Java takes the arguments.
+    pub(super) parameters: Vec<DataType>,
+    /// One field, in the shape that an output batch takes.
+    pub(super) result: Fields,
+    pub(super) nullable: bool,
+}
+
+impl Binding {
+    pub(super) fn new(
+        code: &Arc<Handle>,
+        context: Context,
+        parameters: &[Parameter],
+        result: Option<&DataType>,
+        nullable: bool,
+    ) -> Result<Self> {
+        let query = context.query.as_ref();
+        let bind = || {
+            let (request, literals) = describe_call(parameters, result)?;
+            let mut reply = code.call(Operation::BindFunction, query).request(request).input(&literals).run()?;
+            Ok((reply.handle()?, reply.data.list(decode_type)?, decode_type(&mut reply.data)?))
+        };
+        let (handle, parameters, result) = bind().map_err(|error| code.fail(error, query))?;
+        Ok(Self { handle, parameters, result: vec![Field::new("result", result, true)].into(), nullable, context })
+    }
+
+    pub(super) fn query(&self) -> Option<&Query> {
+        self.context.query.as_ref()
+    }
+
+    pub(super) fn result_type(&self) -> &DataType {
+        self.result[0].data_type()
+    }
+}
+
+fn describe_call(parameters: &[Parameter], result: Option<&DataType>) -> Result<(Encoder, InputBatch)> {
+    let constant = |parameter: &Parameter| match parameter {
+        Parameter::Constant(value) => Some(Argument::constant(Arc::clone(value))),
+        Parameter::Varying(_) => None,
+    };
+    let literals: Vec<Argument> = parameters.iter().filter_map(constant).collect();
+    let literal_types = literals.iter().map(|it| canonical(it.array.data_type())).collect::<Result<Vec<_>>>()?;
+    let mut request = Encoder::default();
+    encode_types(&mut request, &literal_types)?;
+    encode_types(&mut request, &parameters.iter().map(|it| it.data_type().clone()).collect::<Vec<_>>())?;
+    for parameter in parameters {
+        request.flag(matches!(parameter, Parameter::Constant(_)));
+    }
+    request.flag(result.is_some());
+    result.map(|result| encode_type(&mut request, result)).transpose()?;
+    Ok((request, InputBatch::new(&literals, &literal_types, 1)?))
+}

@@ -1,0 +1,45 @@
+//! Lends a function's instances, so that no two threads ever use one at once.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::Binding;
+use crate::error::Result;
+use crate::exchange::SizeHints;
+use crate::jvm::Operation;
+use crate::plugin::Handle;
+
+pub(super) struct Instance {
+    pub(super) handle: Arc<Handle>,
+    pub(super) hints: SizeHints,
+}
+
+impl Instance {
+    pub(super) fn new(binding: &Binding, operation: Operation) -> Result<Self> {
+        let handle = binding.handle.call(operation, binding.query()).run()?.handle()?;
+        Ok(Self { handle, hints: SizeHints::default() })
+    }
+}
+
+/// Calls that do not overlap all get the same instance; each one that overlaps gets another.
+#[derive(Default)]
+pub(super) struct IdleInstances(Mutex<Vec<Instance>>);
+
+impl IdleInstances {
+    pub(super) fn lend<T>(
+        &self,
+        make: impl FnOnce() -> Result<Instance>,
+        work: impl FnOnce(&mut Instance) -> Result<T>,
+    ) -> Result<T> {
+        let idle = self.0.lock().pop();
+        let mut instance = idle.map_or_else(make, Ok)?;
+        let result = work(&mut instance);
+        // After an Error, such as a full heap, its state may be half made, or be what fills the heap.
+        let is_broken = |error: &crate::Error| error.java_exception().is_some_and(|it| it.class.ends_with("Error"));
+        if !result.as_ref().is_err_and(is_broken) {
+            self.0.lock().push(instance);
+        }
+        result
+    }
+}

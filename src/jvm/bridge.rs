@@ -1,0 +1,151 @@
+//! One call to `sunda.bootstrap.Bridge`.
+
+use std::time::Duration;
+
+use jni::objects::{JByteArray, JObject};
+use jni::signature::ReturnType;
+use jni::sys::jvalue;
+use jni::{Env, errors::Error as JniError};
+
+use super::{Decoder, Encoder, Jvm, Operation, attach, failure, log, process};
+use crate::error::{Error, Result};
+
+/// A batch that Java fills.
+pub(crate) trait Output: Send {
+    /// The address of its descriptor, which must not move while Java has it.
+    fn descriptor(&mut self) -> usize;
+
+    /// Makes room in the node at this address, and updates its words. False when the memory is refused.
+    fn grow(&mut self, node: usize, rows: usize, data_bytes: usize) -> bool;
+}
+
+/// The words that `Frame.java` reads and writes, then what only Rust reads.
+#[repr(C)]
+struct Frame<'a> {
+    input: usize,
+    output: usize,
+    created: i64,
+    allocated: i64,
+    growable: Option<&'a mut dyn Output>,
+}
+
+/// What to ask of Java. It borrows its batch, which so outlives the call.
+pub(crate) struct Invocation<'a> {
+    operation: Operation,
+    handle: i64,
+    request: Option<Encoder>,
+    input: Option<&'a [i64]>,
+    query_id: Option<u64>,
+}
+
+impl<'a> Invocation<'a> {
+    pub(crate) fn new(operation: Operation, handle: i64) -> Self {
+        Self { operation, handle, request: None, input: None, query_id: None }
+    }
+
+    pub(crate) fn request(self, request: Encoder) -> Self {
+        Self { request: Some(request), ..self }
+    }
+
+    /// The descriptor of a batch whose types are those that Java expects for this handle.
+    pub(crate) fn input(self, descriptor: &'a [i64]) -> Self {
+        Self { input: Some(descriptor), ..self }
+    }
+
+    /// Names the query in what Java logs during the call.
+    pub(crate) fn query_id(self, query_id: Option<u64>) -> Self {
+        Self { query_id, ..self }
+    }
+}
+
+/// What a call used on its own thread.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    pub(crate) cpu_time: Duration,
+    pub(crate) heap_bytes: u64,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) reply: Result<Decoder>,
+    /// A handle that the caller now owns, even when the reply is a failure.
+    pub(crate) created: Option<i64>,
+    pub(crate) cost: Cost,
+}
+
+impl Jvm {
+    pub(crate) fn invoke(&self, invocation: Invocation<'_>) -> Outcome {
+        self.invoke_into(invocation, None)
+    }
+
+    /// The output's types must be those that Java gave for this handle.
+    pub(crate) fn invoke_into(&self, invocation: Invocation<'_>, mut output: Option<&mut dyn Output>) -> Outcome {
+        let Invocation { operation, handle, request, input, query_id } = invocation;
+        let mut frame = Frame {
+            input: input.map_or(0, |descriptor| descriptor.as_ptr() as usize),
+            output: output.as_mut().map_or(0, |output| output.descriptor()),
+            created: 0,
+            allocated: 0,
+            growable: output,
+        };
+        let mut cpu_time = Duration::ZERO;
+        let reply = attach::with_env(&self.vm, |env| {
+            let _named = log::name_query(query_id);
+            let before = process::thread_cpu_time();
+            let reply = self.call_bridge(env, operation, handle, request.as_ref(), &mut frame);
+            cpu_time = process::thread_cpu_time().saturating_sub(before);
+            reply.map_err(|error| self.take_escaped(env, &error))
+        });
+        Outcome {
+            reply: reply.and_then(failure::check),
+            created: (frame.created != 0).then_some(frame.created),
+            cost: Cost { cpu_time, heap_bytes: frame.allocated.max(0) as u64 },
+        }
+    }
+
+    fn call_bridge(
+        &self,
+        env: &mut Env,
+        operation: Operation,
+        handle: i64,
+        request: Option<&Encoder>,
+        frame: &mut Frame<'_>,
+    ) -> Result<Option<Vec<u8>>, JniError> {
+        let request = request.map(|request| env.byte_array_from_slice(request.as_bytes())).transpose()?;
+        let arguments = [
+            jvalue { i: operation as i32 },
+            jvalue { j: handle },
+            jvalue { l: request.as_ref().map_or(JObject::null().as_raw(), |request| request.as_raw()) },
+            jvalue { j: std::ptr::from_mut(frame) as i64 },
+        ];
+        // SAFETY: the arguments and the result match the signature that the method was looked up with. The frame and
+        // its batches are borrowed until the call returns, and Java lets go of them before it does.
+        let reply = unsafe {
+            let reply =
+                env.call_static_method_unchecked(&self.bridge.class, self.bridge.call, ReturnType::Array, &arguments)?;
+            JByteArray::from_raw(env, reply.l()?.into_raw())
+        };
+        (!reply.is_null()).then(|| env.convert_byte_array(&reply)).transpose()
+    }
+
+    /// Clears and explains an exception that Java had no heap or stack left to describe.
+    fn take_escaped(&self, env: &mut Env, error: &JniError) -> Error {
+        let Some(thrown) = env.exception_occurred() else { return Error::internal(format!("JNI failed: {error}")) };
+        env.exception_clear();
+        if env.is_instance_of(&thrown, &self.bridge.out_of_memory).unwrap_or(false) {
+            failure::undescribed("java.lang.OutOfMemoryError")
+        } else if env.is_instance_of(&thrown, &self.bridge.stack_overflow).unwrap_or(false) {
+            failure::undescribed("java.lang.StackOverflowError")
+        } else {
+            failure::undescribed("java.lang.Throwable")
+        }
+    }
+}
+
+/// # Safety
+///
+/// `frame` must be the address of the frame of a running call, which nothing else is using at this moment.
+pub(super) unsafe fn grow_output(frame: usize, node: usize, rows: usize, data_bytes: usize) -> bool {
+    // SAFETY: as the caller promises.
+    let frame = unsafe { &mut *(frame as *mut Frame<'_>) };
+    frame.growable.as_mut().is_some_and(|output| output.grow(node, rows, data_bytes))
+}

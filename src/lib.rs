@@ -1,0 +1,71 @@
+//! Sunda lets a Rust data engine use what exists only in Java: UDF jars, JDBC drivers and other JVM plugins.
+//!
+//! It starts a JVM at the first need, gives each plugin a class loader of its own, routes calls by
+//! `(plugin, factory)`, and moves data as Arrow batches. Start at [`Sunda`].
+//!
+//! ```no_run
+//! use sunda::arrow::datatypes::DataType;
+//! use sunda::{Config, Sunda};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let sunda = Sunda::new(Config::load("/opt/sunda")?)?; // starts nothing
+//! let mask = sunda.function("udfs.jar", "com.acme.Mask").scalar(&[DataType::Utf8])?;
+//! let source = [
+//!     ("jdbc_url", "jdbc:sqlite:shop.db"),
+//!     ("driver_url", "sqlite-jdbc.jar"),
+//!     ("query_sql", "SELECT phone FROM customers"),
+//! ];
+//! for batch in sunda.scanner("jdbc", "reader", source)? {
+//!     println!("{:?}", mask.call(&batch?)?);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+// In layers: a module imports only from those above it.
+mod error;
+
+mod config;
+mod secrets;
+mod usage;
+
+mod query;
+
+#[allow(unsafe_code)]
+mod jvm;
+
+#[allow(unsafe_code)]
+mod exchange;
+
+mod plugin;
+
+mod function;
+mod scan;
+
+mod catalog;
+
+mod api;
+
+#[cfg(feature = "sql")]
+mod sql;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use arrow;
+#[cfg(feature = "sql")]
+pub use datafusion;
+
+pub use api::Sunda;
+pub use catalog::{Catalog, Comparison, Filter, FilterSupport, ScanPlan, ScanRequest, Split, Table};
+pub use config::Config;
+pub use error::{Error, ErrorKind, JavaException, Result};
+pub use function::{Function, ScalarFunction};
+pub use jvm::JvmInfo;
+pub use plugin::{FactoryKind, FactoryStatus, PluginState, PluginStatus};
+pub use query::{MemoryBudget, Query, QueryBuilder};
+pub use scan::Scanner;
+#[cfg(feature = "sql")]
+pub use sql::Session;
+pub use usage::Usage;

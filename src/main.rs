@@ -1,0 +1,5 @@
+//! The `sunda` program.
+
+fn main() -> std::process::ExitCode {
+    sunda::cli::main()
+}

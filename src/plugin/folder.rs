@@ -1,0 +1,47 @@
+//! Reads plugin folders, without a JVM.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+use crate::error::{Error, ErrorKind, Result, listing};
+use crate::jvm::{jars_in, sorted_entries};
+
+const SERVICE_ENTRY: &str = "META-INF/services/sunda.spi.Plugin";
+const VERSION_ATTRIBUTE: &str = "Sunda-Plugin-Api-Version";
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
+
+/// The names of the plugins under a root, in order.
+pub(super) fn deployed(root: &Path) -> Vec<String> {
+    let folders = sorted_entries(root).into_iter().filter(|path| path.is_dir());
+    folders.filter_map(|folder| Some(folder.file_name()?.to_str()?.to_owned())).collect()
+}
+
+/// A plugin's name can come from SQL, so it must not lead out of the root.
+pub(super) fn find(root: &Path, name: &str) -> Result<PathBuf> {
+    let known = || format!("the plugins in {} are: {}", root.display(), listing(deployed(root)));
+    if name.is_empty() || name.starts_with('.') || name.contains(|c: char| matches!(c, '/' | '\\') || c.is_control()) {
+        return Err(Error::invalid(format!("{name:?} is not a plugin's name, which is one folder's; {}", known())));
+    }
+    let folder = root.join(name);
+    if !folder.is_dir() {
+        return Err(Error::new(ErrorKind::NotFound, format!("plugin {name:?} is not deployed; {}", known())));
+    }
+    Ok(folder)
+}
+
+/// The version in the manifest of the jar that declares the plugin.
+pub(super) fn declared_api_version(folder: &Path) -> Option<String> {
+    let mut jars = jars_in(folder);
+    // A plugin's own jar is usually among its smallest, and the largest take long to index.
+    jars.sort_by_cached_key(|jar| jar.metadata().map_or(0, |metadata| metadata.len()));
+    let mut archives = jars.iter().filter_map(|jar| ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok());
+    let mut archive = archives.find(|archive| archive.index_for_name(SERVICE_ENTRY).is_some())?;
+    let mut manifest = String::new();
+    archive.by_name("META-INF/MANIFEST.MF").ok()?.take(MAX_MANIFEST_BYTES).read_to_string(&mut manifest).ok()?;
+    let unfolded = manifest.replace("\r\n", "\n").replace("\n ", "");
+    let mut attributes = unfolded.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(':'));
+    attributes.find(|(name, _)| name.eq_ignore_ascii_case(VERSION_ATTRIBUTE)).map(|(_, value)| value.trim().to_owned())
+}

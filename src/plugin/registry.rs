@@ -1,0 +1,211 @@
+//! The plugins of one [`Sunda`](crate::Sunda), each loaded once, at its first use.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use super::handle::{Handle, Route};
+use super::{Call, FactoryKind, FactoryStatus, PluginState, PluginStatus, folder};
+use crate::config::Config;
+use crate::error::{Error, ErrorKind, Result, listing};
+use crate::jvm::{self, Encoder, Invocation, Jvm, Operation};
+use crate::query::Query;
+use crate::secrets::Secrets;
+use crate::usage::Meter;
+
+/// The SPI's `major.minor`, as `sunda.api.version` in `pom.xml`.
+pub(crate) const API_VERSION: (usize, usize) = (1, 0);
+
+pub(crate) struct Registry {
+    config: Config,
+    jvm: OnceLock<&'static Jvm>,
+    /// Only names that had a folder get a slot, so queries cannot grow this.
+    slots: Mutex<BTreeMap<String, Arc<Slot>>>,
+}
+
+#[derive(Default)]
+struct Slot {
+    /// Held while loading. Status readers go by `outcome` alone, and never wait for a load.
+    loading: Mutex<()>,
+    outcome: OnceLock<Outcome>,
+}
+
+struct Outcome {
+    declared_api_version: Option<String>,
+    plugin: Result<Arc<Plugin>>,
+}
+
+pub(crate) struct Plugin {
+    name: String,
+    handle: Arc<Handle>,
+    factories: Vec<(String, FactoryKind, Arc<Meter>)>,
+}
+
+/// A `(plugin, factory)` address that exists. It keeps its plugin loaded.
+#[derive(Clone)]
+pub(crate) struct Factory {
+    plugin: Arc<Plugin>,
+    route: Arc<Route>,
+}
+
+impl Registry {
+    pub(super) fn new(config: Config) -> Self {
+        Self { config, jvm: OnceLock::new(), slots: Mutex::default() }
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Starts the JVM if need be.
+    pub(crate) fn jvm(&self) -> Result<&'static Jvm> {
+        match self.jvm.get() {
+            Some(jvm) => Ok(jvm),
+            None => Jvm::get_or_start(&self.config).map(|jvm| *self.jvm.get_or_init(|| jvm)),
+        }
+    }
+
+    pub(crate) fn factory(&self, plugin: &str, name: &str, kind: FactoryKind) -> Result<Factory> {
+        self.plugin(plugin)?.factory(name, kind)
+    }
+
+    pub(crate) fn plugin(&self, name: &str) -> Result<Arc<Plugin>> {
+        jvm::require_java_support(&self.config)?;
+        jvm::process::require_unforked()?;
+        if let Some(outcome) = self.slots.lock().get(name).and_then(|slot| slot.outcome.get()) {
+            return outcome.plugin.clone();
+        }
+        let folder = folder::find(&self.config.jni_plugin_dir, name)?;
+        let jvm = self.jvm()?;
+        let slot = Arc::clone(self.slots.lock().entry(name.to_owned()).or_default());
+        let _loading = slot.loading.lock();
+        if let Some(outcome) = slot.outcome.get() {
+            return outcome.plugin.clone();
+        }
+        let plugin = match self.load(jvm, name, &folder) {
+            // Memory that something else holds says nothing about this plugin.
+            Err(error) if error.kind() == ErrorKind::ResourceExhausted => return Err(error),
+            loaded => loaded.map_err(|error| {
+                let error = error.with_kind(ErrorKind::PluginFailed).at(name, "");
+                let error = error.context(format_args!("plugin {name} failed to load"));
+                jvm::warn(name, &format!("{error:?}"));
+                error
+            }),
+        };
+        let declared_api_version = folder::declared_api_version(&folder);
+        slot.outcome.get_or_init(|| Outcome { declared_api_version, plugin }).plugin.clone()
+    }
+
+    fn load(&self, jvm: &'static Jvm, name: &str, folder: &Path) -> Result<Arc<Plugin>> {
+        let mut request = Encoder::default();
+        request.text(name).text(&self.config.home().to_string_lossy()).text(&folder.to_string_lossy());
+        request.text(&self.config.time_zone).count(API_VERSION.0).count(API_VERSION.1);
+        let outcome = jvm.invoke(Invocation::new(Operation::LoadPlugin, 0).request(request));
+        let route = Arc::new(Route::new(name, "", Arc::default()));
+        let handle = outcome.created.map(|id| Handle::new(jvm, id, route, None, Secrets::default()));
+        let mut reply = outcome.reply?;
+        let mut factories = Vec::new();
+        for kind in FactoryKind::ALL {
+            factories.extend(reply.list(|reply| Ok((reply.text()?, kind, Arc::default())))?);
+        }
+        let handle = handle.ok_or_else(jvm::Decoder::malformed)?;
+        Ok(Arc::new(Plugin { name: name.to_owned(), handle, factories }))
+    }
+
+    /// The plugins that have a folder now, in order.
+    pub(crate) fn deployed(&self) -> Vec<String> {
+        folder::deployed(&self.config.jni_plugin_dir)
+    }
+
+    /// Every plugin that has been used, in order. Touches neither the disk nor the JVM.
+    pub(crate) fn used(&self) -> Vec<PluginStatus> {
+        let slots = self.slots.lock();
+        slots.iter().filter_map(|(name, slot)| Some(slot.outcome.get()?.status(name))).collect()
+    }
+
+    /// Every plugin that is deployed or has been used, in order. Starts no JVM.
+    pub(crate) fn statuses(&self) -> Vec<PluginStatus> {
+        let mut statuses = self.used();
+        let used: BTreeSet<String> = statuses.iter().map(|status| status.name.clone()).collect();
+        statuses.extend(self.deployed().into_iter().filter(|name| !used.contains(name)).map(|name| PluginStatus {
+            declared_api_version: folder::declared_api_version(&self.config.jni_plugin_dir.join(&name)),
+            name,
+            state: PluginState::NotLoaded,
+            error: None,
+            factories: Vec::new(),
+        }));
+        statuses.sort_by(|a, b| a.name.cmp(&b.name));
+        statuses
+    }
+}
+
+impl Outcome {
+    fn status(&self, name: &str) -> PluginStatus {
+        let factories = self.plugin.iter().flat_map(|plugin| &plugin.factories);
+        PluginStatus {
+            name: name.to_owned(),
+            state: if self.plugin.is_ok() { PluginState::Ready } else { PluginState::Failed },
+            declared_api_version: self.declared_api_version.clone(),
+            error: self.plugin.as_ref().err().map(Error::to_string),
+            factories: factories
+                .map(|(name, kind, meter)| FactoryStatus { name: name.clone(), kind: *kind, usage: meter.read() })
+                .collect(),
+        }
+    }
+}
+
+impl Plugin {
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn factory(self: &Arc<Self>, name: &str, kind: FactoryKind) -> Result<Factory> {
+        match self.factories.iter().find(|factory| factory.0 == name && factory.1 == kind) {
+            Some((_, _, meter)) => Ok(Factory {
+                plugin: Arc::clone(self),
+                route: Arc::new(Route::new(&self.name, name, Arc::clone(meter))),
+            }),
+            None => {
+                let known = listing(self.factories.iter().map(|(name, kind, _)| format!("{name} (a {kind} factory)")));
+                let message = format!("plugin {} has no {kind} factory {name:?}; it has: {known}", self.name);
+                Err(Error::new(ErrorKind::NotFound, message).at(&self.name, ""))
+            }
+        }
+    }
+
+    /// The factory of the usual name, or else the plugin's only one of that kind.
+    pub(crate) fn usual_factory(self: &Arc<Self>, usual: &str, kind: FactoryKind) -> Result<Factory> {
+        let of_kind: Vec<&str> = self.factories.iter().filter(|it| it.1 == kind).map(|it| it.0.as_str()).collect();
+        self.factory(if let [only] = of_kind[..] { only } else { usual }, kind)
+    }
+}
+
+impl Factory {
+    pub(crate) fn name(&self) -> &str {
+        &self.route.factory
+    }
+
+    pub(crate) fn plugin(&self) -> &Arc<Plugin> {
+        &self.plugin
+    }
+
+    /// Makes errors name what the factory makes next, and counts its use apart as well.
+    pub(crate) fn about(&self, subject: String, meter: Arc<Meter>) -> Self {
+        Self { plugin: Arc::clone(&self.plugin), route: Arc::new(self.route.about(subject, meter)) }
+    }
+
+    /// A call that makes something from properties. Their secrets are masked for as long as that lives.
+    pub(crate) fn call<'a>(
+        &'a self,
+        operation: Operation,
+        properties: &[(String, String)],
+        more: &Encoder,
+        query: Option<&'a Query>,
+    ) -> Call<'a> {
+        let mut request = Encoder::default();
+        request.text(&self.route.factory).properties(properties).append(more);
+        Call::new(&self.plugin.handle, &self.route, operation, query).request(request).holding(Secrets::of(properties))
+    }
+}

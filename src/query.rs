@@ -1,0 +1,220 @@
+//! The unit that work is cancelled, timed and accounted by.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock, Weak, mpsc};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::usage::{Meter, Usage};
+
+/// An engine's memory accounting. Sunda reserves the native memory that it lends to Java, and releases it when the
+/// call ends and the engine takes the batch.
+pub trait MemoryBudget: Send + Sync {
+    /// Grants the bytes, or refuses with a reason, which fails the call.
+    fn reserve(&self, bytes: usize) -> Result<(), String>;
+
+    /// Takes back bytes that were granted.
+    fn release(&self, bytes: usize);
+}
+
+/// Running Java that a cancellation should reach.
+pub(crate) trait Interruptible: Send + Sync {
+    /// Must not block.
+    fn interrupt(self: Arc<Self>);
+}
+
+/// What work runs under: an id, cancellation, a deadline and a memory budget. Clones are the same query.
+#[derive(Clone)]
+pub struct Query(Arc<State>);
+
+struct State {
+    id: u64,
+    started: Instant,
+    timeout: Option<Duration>,
+    budget: Option<Arc<dyn MemoryBudget>>,
+    meter: Meter,
+    ended: OnceLock<Error>,
+    running: Mutex<Vec<Arc<dyn Interruptible>>>,
+    /// Dropping it wakes the thread that waits for the deadline.
+    watchdog: OnceLock<mpsc::Sender<()>>,
+}
+
+/// Makes a [`Query`].
+#[derive(Default)]
+#[must_use]
+pub struct QueryBuilder {
+    timeout: Option<Duration>,
+    budget: Option<Arc<dyn MemoryBudget>>,
+}
+
+impl QueryBuilder {
+    /// Cancels the query this long after it is built.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Charges the query's native memory to a budget.
+    pub fn memory(mut self, budget: Arc<dyn MemoryBudget>) -> Self {
+        self.budget = Some(budget);
+        self
+    }
+
+    /// Starts the query's clock.
+    pub fn build(self) -> Query {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let query = Query(Arc::new(State {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            started: Instant::now(),
+            timeout: self.timeout,
+            budget: self.budget,
+            meter: Meter::default(),
+            ended: OnceLock::new(),
+            running: Mutex::default(),
+            watchdog: OnceLock::new(),
+        }));
+        if let Some(timeout) = self.timeout {
+            query.0.watchdog.get_or_init(|| watch_deadline(Arc::downgrade(&query.0), timeout));
+        }
+        query
+    }
+}
+
+fn watch_deadline(state: Weak<State>, timeout: Duration) -> mpsc::Sender<()> {
+    let (sender, dropped) = mpsc::channel();
+    // Without the thread, the deadline is still checked between batches.
+    let _ = std::thread::Builder::new().name("sunda-deadline".into()).spawn(move || {
+        if dropped.recv_timeout(timeout) == Err(mpsc::RecvTimeoutError::Timeout)
+            && let Some(state) = state.upgrade()
+        {
+            Query(state).time_out(timeout);
+        }
+    });
+    sender
+}
+
+impl Query {
+    /// A builder with no deadline and no budget.
+    pub fn builder() -> QueryBuilder {
+        QueryBuilder::default()
+    }
+
+    /// Unique in this process. Log lines and errors carry it.
+    pub fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    /// Fails the query's later calls, and asks its running ones to end. Does not wait for them.
+    pub fn cancel(&self) {
+        self.end(Error::new(ErrorKind::Cancelled, "the query was cancelled"));
+    }
+
+    /// Fails once the query is cancelled or past its deadline.
+    pub fn check(&self) -> Result<()> {
+        if let Some(timeout) = self.0.timeout.filter(|timeout| self.0.started.elapsed() >= *timeout) {
+            self.time_out(timeout);
+        }
+        self.0.ended.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn time_out(&self, timeout: Duration) {
+        let message = format!("the query ran past its timeout of {timeout:?}; narrow it, or raise query_timeout");
+        self.end(Error::new(ErrorKind::TimedOut, message));
+    }
+
+    fn end(&self, reason: Error) {
+        if self.0.ended.set(reason.in_query(self.id())).is_ok() {
+            let running = self.0.running.lock().clone();
+            running.into_iter().for_each(Interruptible::interrupt);
+        }
+    }
+
+    /// Runs `work` so that a cancellation interrupts `target`, and is reported in place of what that causes.
+    pub(crate) fn run<T>(&self, target: Arc<dyn Interruptible>, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let watch = self.watch(target);
+        let result = self.check().and_then(|()| work());
+        drop(watch);
+        // Also after a success: interrupted code may have returned early with part of its rows.
+        self.check().and(result).map_err(|error| error.in_query(self.id()))
+    }
+
+    /// Ends with the query's failure as soon as it is cancelled, whatever `work` is waiting for. Dropping the future
+    /// before it ends cancels the query.
+    #[cfg(feature = "cli")]
+    pub(crate) async fn or_cancelled<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let wake = Arc::new(tokio::sync::Notify::new());
+        let _watch = self.watch(Arc::clone(&wake) as _);
+        self.check()?;
+        let abandoned = CancelOnDrop(Some(self.clone()));
+        let result = tokio::select! {
+            result = work => Ok(result),
+            () = wake.notified() => Err(self.check().err().unwrap_or_else(|| Error::internal("a query was woken"))),
+        };
+        abandoned.disarm();
+        result
+    }
+
+    fn watch(&self, target: Arc<dyn Interruptible>) -> Watch<'_> {
+        self.0.running.lock().push(Arc::clone(&target));
+        Watch(self, target)
+    }
+
+    /// What the query's calls into Java have used.
+    pub fn usage(&self) -> Usage {
+        self.0.meter.read()
+    }
+
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.0.meter
+    }
+
+    pub(crate) fn budget(&self) -> Option<&Arc<dyn MemoryBudget>> {
+        self.0.budget.as_ref()
+    }
+}
+
+/// While this lives, cancelling the query interrupts the target.
+struct Watch<'a>(&'a Query, Arc<dyn Interruptible>);
+
+impl Drop for Watch<'_> {
+    fn drop(&mut self) {
+        let mut running = self.0.0.running.lock();
+        if let Some(position) = running.iter().position(|other| Arc::ptr_eq(other, &self.1)) {
+            running.swap_remove(position);
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Interruptible for tokio::sync::Notify {
+    fn interrupt(self: Arc<Self>) {
+        self.notify_one();
+    }
+}
+
+/// Stops a query's Java work when whoever wanted its result has left.
+#[cfg(feature = "cli")]
+pub(crate) struct CancelOnDrop(pub(crate) Option<Query>);
+
+#[cfg(feature = "cli")]
+impl CancelOnDrop {
+    fn disarm(mut self) {
+        self.0 = None;
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.iter().for_each(Query::cancel);
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Query").field(&self.id()).finish()
+    }
+}

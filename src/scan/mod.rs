@@ -1,0 +1,106 @@
+//! Streams of batches from a plugin's scanner.
+
+mod projection;
+mod source;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use arrow::array::{RecordBatch, RecordBatchReader};
+use arrow::datatypes::SchemaRef;
+use arrow::error::ArrowError;
+use parking_lot::Mutex;
+
+pub(crate) use projection::find_column;
+pub(crate) use source::ScanSpec;
+
+use crate::error::Result;
+use crate::jvm::Pool;
+use crate::plugin::{Context, Handle};
+use crate::query::Interruptible;
+use source::Source;
+
+/// A stream of batches. It may move between threads; dropping it stops the scan and frees its Java side.
+///
+/// No batch is empty. Each has at most `batch_rows` rows, and ends with the row that reaches `batch_bytes`. Batches
+/// own their memory, and outlive the scanner. After an error the stream ends.
+pub struct Scanner {
+    schema: SchemaRef,
+    handle: Arc<Handle>,
+    pool: Arc<Pool>,
+    shared: Arc<Mutex<Shared>>,
+}
+
+struct Shared {
+    source: Source,
+    /// Read for an async caller. It stays here if that caller has left, so no batch is lost.
+    ready: Option<Result<Option<RecordBatch>>>,
+}
+
+impl Scanner {
+    pub(crate) fn open(context: &Context, spec: &ScanSpec<'_>) -> Result<Self> {
+        let source = Source::open(context, spec)?;
+        Ok(Self {
+            schema: source.schema(),
+            handle: Arc::clone(source.handle()),
+            pool: Arc::clone(&context.pool),
+            shared: Arc::new(Mutex::new(Shared { source, ready: None })),
+        })
+    }
+
+    /// The next batch, or `None` at the end. Runs Java on this thread.
+    pub fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
+        let mut shared = self.shared.lock();
+        shared.ready.take().unwrap_or_else(|| shared.source.read())
+    }
+
+    /// As [`next_batch`](Self::next_batch), on Sunda's own threads. Works under any async runtime, and dropping the
+    /// future loses no batch.
+    pub async fn next_batch_async(&mut self) -> Result<Option<RecordBatch>> {
+        let shared = Arc::clone(&self.shared);
+        let read_ahead = move || {
+            let mut shared = shared.lock();
+            if shared.ready.is_none() {
+                shared.ready = Some(shared.source.read());
+            }
+            Ok(())
+        };
+        self.pool.run(read_ahead).await?;
+        self.next_batch()
+    }
+
+    /// The plugin's own totals for this scan, by name. Known once the stream has ended.
+    pub fn statistics(&self) -> BTreeMap<String, i64> {
+        self.shared.lock().source.statistics().clone()
+    }
+}
+
+impl Iterator for Scanner {
+    type Item = Result<RecordBatch, ArrowError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_batch().map_err(ArrowError::from).transpose()
+    }
+}
+
+impl RecordBatchReader for Scanner {
+    fn schema(&self) -> SchemaRef {
+        Arc::clone(&self.schema)
+    }
+}
+
+impl Drop for Scanner {
+    fn drop(&mut self) {
+        // An abandoned async read still holds the source, and closes it when Java returns.
+        if Arc::strong_count(&self.shared) > 1 {
+            Arc::clone(&self.handle).interrupt();
+        }
+    }
+}
+
+impl fmt::Debug for Scanner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scanner").field("schema", &self.schema).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! The calls that read one Java scanner to its end.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use arrow::array::RecordBatch;
+use arrow::datatypes::{Fields, SchemaRef};
+
+use super::projection::Projection;
+use crate::error::Result;
+use crate::exchange::{OutputBatch, SizeHints, decode_fields, encode_fields};
+use crate::jvm::{Encoder, Operation};
+use crate::plugin::{Context, Factory, Handle};
+use crate::query::Query;
+
+/// What to scan.
+pub(crate) struct ScanSpec<'a> {
+    pub(crate) factory: &'a Factory,
+    pub(crate) properties: &'a [(String, String)],
+    pub(crate) split: Option<&'a [u8]>,
+    /// The columns to ask the plugin for, and the schema that they are then given as; else the scanner decides.
+    pub(crate) columns: Option<(&'a Fields, &'a SchemaRef)>,
+}
+
+pub(super) struct Source {
+    handle: Arc<Handle>,
+    query: Option<Query>,
+    limits: (usize, u64),
+    /// The columns that Java writes.
+    written: Fields,
+    projection: Projection,
+    hints: SizeHints,
+    ended: bool,
+    statistics: BTreeMap<String, i64>,
+}
+
+impl ScanSpec<'_> {
+    /// Opens the scanner, and learns the columns that it will write.
+    pub(crate) fn open(&self, context: &Context) -> Result<(Arc<Handle>, Fields)> {
+        let query = context.query.as_ref();
+        let mut more = Encoder::default();
+        more.flag(self.split.is_some());
+        self.split.map(|split| more.bytes(split));
+        more.flag(self.columns.is_some());
+        self.columns.map(|(asked, _)| encode_fields(&mut more, asked)).transpose()?;
+        more.count(context.config().batch_rows);
+        let handle = self.factory.call(Operation::OpenScanner, self.properties, &more, query).run()?.handle()?;
+        let written = decode_fields(&mut handle.call(Operation::ScannerColumns, query).run()?.data)?;
+        Ok((handle, written))
+    }
+}
+
+impl Source {
+    pub(super) fn open(context: &Context, spec: &ScanSpec<'_>) -> Result<Self> {
+        let (handle, written) = spec.open(context)?;
+        let projection = Projection::new(&written, spec.columns);
+        Ok(Self {
+            projection: projection.map_err(|error| handle.fail(error, context.query.as_ref()))?,
+            handle,
+            query: context.query.clone(),
+            limits: (context.config().batch_rows, context.config().batch_bytes),
+            written,
+            hints: SizeHints::default(),
+            ended: false,
+            statistics: BTreeMap::new(),
+        })
+    }
+
+    pub(super) fn schema(&self) -> SchemaRef {
+        self.projection.schema()
+    }
+
+    pub(super) fn handle(&self) -> &Arc<Handle> {
+        &self.handle
+    }
+
+    pub(super) fn statistics(&self) -> &BTreeMap<String, i64> {
+        &self.statistics
+    }
+
+    /// Closes the Java scanner as soon as it ends or fails, so that a connection is not held while rows are consumed.
+    pub(super) fn read(&mut self) -> Result<Option<RecordBatch>> {
+        while !self.ended {
+            match self.read_once() {
+                Ok(batch) if batch.num_rows() == 0 => {}
+                Ok(batch) => return Ok(Some(batch)),
+                Err(error) => {
+                    self.ended = true;
+                    // The first failure is the one that explains.
+                    let _ = self.handle.close();
+                    return Err(self.handle.fail(error, self.query.as_ref()));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_once(&mut self) -> Result<RecordBatch> {
+        let query = self.query.as_ref();
+        let mut output = OutputBatch::new(&self.written, self.limits, &self.hints, self.handle.loan(query))?;
+        let more = self.handle.call(Operation::ScannerNext, query).fill(&mut output)?.data.flag()?;
+        let (rows, columns) = output.finish(&mut self.hints)?;
+        self.handle.count(rows, columns.iter().map(|column| column.get_buffer_memory_size()).sum(), query);
+        if !more {
+            let mut reply = self.handle.call(Operation::ScannerStatistics, query).run()?.data;
+            self.statistics = reply.list(|reply| Ok((reply.text()?, reply.number()?)))?.into_iter().collect();
+            self.ended = true;
+            self.handle.close()?;
+        }
+        self.projection.apply(rows, &columns)
+    }
+}

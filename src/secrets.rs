@@ -1,0 +1,136 @@
+//! Keeps passwords and keys out of errors and logs, whoever wrote the text.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use parking_lot::RwLock;
+
+const MASK: &str = "***";
+const SECRET_WORDS: [&str; 9] =
+    ["password", "passwd", "pwd", "secret", "token", "credential", "accesskey", "privatekey", "apikey"];
+/// A shorter secret is masked only where it stands alone, so that `sa` leaves `message` readable.
+const DISTINCTIVE_LENGTH: usize = 8;
+
+/// The secrets in use in this process, each with the number of its holders.
+static IN_USE: RwLock<BTreeMap<String, usize>> = RwLock::new(BTreeMap::new());
+
+/// While this lives, [`redact`] masks the secrets of some properties.
+#[derive(Default)]
+pub(crate) struct Secrets(Vec<String>);
+
+impl Secrets {
+    pub(crate) fn of(properties: &[(String, String)]) -> Self {
+        let found = properties.iter().flat_map(|(key, value)| secrets_in(key, value));
+        let secrets: Vec<String> = found.map(str::to_owned).collect();
+        for secret in &secrets {
+            *IN_USE.write().entry(secret.clone()).or_default() += 1;
+        }
+        Self(secrets)
+    }
+}
+
+impl Drop for Secrets {
+    fn drop(&mut self) {
+        for secret in &self.0 {
+            let mut in_use = IN_USE.write();
+            match in_use.get_mut(secret) {
+                Some(holders) if *holders > 1 => *holders -= 1,
+                _ => drop(in_use.remove(secret)),
+            }
+        }
+    }
+}
+
+/// Whether a property's name, or any other text, speaks of a secret.
+fn names_a_secret(text: &str) -> bool {
+    let letters: String = text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
+    SECRET_WORDS.iter().any(|word| letters.contains(word))
+}
+
+/// The whole value of a secret property, or the secrets that a URL embeds.
+fn secrets_in<'a>(key: &str, value: &'a str) -> Vec<&'a str> {
+    let mut found = Vec::new();
+    if names_a_secret(key) {
+        found.push(value);
+    } else if key.to_ascii_lowercase().contains("sql") {
+        // A query may well compare a column that is named `token`.
+    } else {
+        let parameters = value.split(['?', '&', ';']).filter_map(|parameter| parameter.split_once('='));
+        found.extend(parameters.filter(|(name, _)| names_a_secret(name)).map(|(_, secret)| secret));
+        let authority = value.split_once("://").and_then(|(_, rest)| rest.split(['/', '?']).next());
+        found.extend(authority.and_then(|text| Some(text.rsplit_once('@')?.0.split_once(':')?.1)));
+    }
+    found.retain(|secret| !secret.is_empty());
+    found
+}
+
+/// A property's value as it may be shown. A reference to an environment variable is no secret.
+#[cfg(feature = "sql")]
+pub(crate) fn mask_value(key: &str, value: &str) -> String {
+    let is_reference = |secret: &str| secret.starts_with("${env:") && secret.find('}') == Some(secret.len() - 1);
+    let secrets = secrets_in(key, value).into_iter().filter(|secret| !is_reference(secret));
+    secrets.fold(value.to_owned(), |value, secret| value.replace(secret, MASK))
+}
+
+/// Whether a statement that defines something may spell a secret out.
+#[cfg(feature = "cli")]
+pub(crate) fn may_hold_secret(statement: &str) -> bool {
+    let upper = statement.to_ascii_uppercase();
+    let has_properties = upper.contains("PROPERTIES") || upper.contains("OPTIONS");
+    has_properties
+        && (names_a_secret(statement) || statement.split(['\'', '"']).any(|it| !secrets_in("", it).is_empty()))
+}
+
+/// Masks every secret that is in use.
+pub(crate) fn redact(text: &str) -> Cow<'_, str> {
+    let in_use = IN_USE.read();
+    let mut present: Vec<&String> = in_use.keys().filter(|secret| text.contains(secret.as_str())).collect();
+    // Longest first, or masking part of one would leave its rest showing.
+    present.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    present.into_iter().fold(Cow::Borrowed(text), |text, secret| Cow::Owned(mask(&text, secret)))
+}
+
+fn mask(text: &str, secret: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut done = 0;
+    for (start, _) in text.match_indices(secret) {
+        let end = start + secret.len();
+        let joined = text[..start].ends_with(char::is_alphanumeric) || text[end..].starts_with(char::is_alphanumeric);
+        if secret.len() >= DISTINCTIVE_LENGTH || !joined {
+            masked.extend([&text[done..start], MASK]);
+            done = end;
+        }
+    }
+    masked + &text[done..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hold(key: &str, value: &str) -> Secrets {
+        Secrets::of(&[(key.to_owned(), value.to_owned())])
+    }
+
+    #[test]
+    fn masks_a_secret_while_anything_holds_it() {
+        let (first, second) = (hold("PASSWORD", "hunter2-a"), hold("fs.s3a.secret.key", "hunter2-a"));
+        drop(first);
+        assert_eq!(redact("login xhunter2-a failed"), "login x*** failed");
+        drop(second);
+        assert_eq!(redact("hunter2-a"), "hunter2-a");
+    }
+
+    #[test]
+    fn a_short_secret_leaves_longer_words_alone() {
+        let _held = hold("password", "qz");
+        assert_eq!(redact("qzx 'qz'"), "qzx '***'");
+    }
+
+    #[test]
+    fn finds_secrets_inside_urls() {
+        assert_eq!(secrets_in("jdbc_url", "jdbc:x://me:p@ss@host/db?user=me&password=other"), ["other", "p@ss"]);
+        assert_eq!(secrets_in("jdbc_url", "jdbc:h2:a;PASSWORD=b;USER=c"), ["b"]);
+        assert!(secrets_in("query_sql", "SELECT 1 FROM t WHERE token=7").is_empty());
+    }
+}

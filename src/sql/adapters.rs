@@ -1,0 +1,63 @@
+//! Functions, tables and catalogs as plain DataFusion objects, for engines with their own SQL.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use datafusion::catalog::{CatalogProvider, MemoryCatalogProvider, SchemaProvider, TableProvider};
+use datafusion::error::Result;
+use datafusion::logical_expr::ScalarUDF;
+
+use super::functions::{CallSite, JavaScalar};
+use super::tables::{PluginTable, list_tables};
+use crate::catalog::{Catalog, Table};
+use crate::function::Function;
+
+impl Function {
+    /// A volatile scalar function, which binds to the argument types of each call. Its instances serve every query that
+    /// uses it, one thread at a time.
+    pub fn to_scalar_udf(&self, name: &str) -> ScalarUDF {
+        JavaScalar::new(Arc::new(CallSite::given(name, self.clone())), None).into()
+    }
+}
+
+impl Table {
+    /// A table that pushes projections, filters and limits down to the plugin.
+    pub fn to_provider(&self) -> Arc<dyn TableProvider> {
+        Arc::new(PluginTable::new(self.clone()))
+    }
+}
+
+impl Catalog {
+    /// A catalog that pins a table at each look-up. Its listings are those of now, so this blocks to make them.
+    pub fn to_provider(&self) -> Result<Arc<dyn CatalogProvider>> {
+        let provider = MemoryCatalogProvider::new();
+        for (name, tables) in list_tables(self)? {
+            provider.register_schema(&name.clone(), Arc::new(PluginSchema { catalog: self.clone(), name, tables }))?;
+        }
+        Ok(Arc::new(provider))
+    }
+}
+
+#[derive(Debug)]
+struct PluginSchema {
+    catalog: Catalog,
+    name: String,
+    tables: Vec<String>,
+}
+
+#[async_trait]
+impl SchemaProvider for PluginSchema {
+    fn table_names(&self) -> Vec<String> {
+        self.tables.clone()
+    }
+
+    async fn table(&self, name: &str) -> Result<Option<Arc<dyn TableProvider>>> {
+        let (catalog, schema, name) = (self.catalog.clone(), self.name.clone(), name.to_owned());
+        let table = self.catalog.context().pool.run(move || catalog.table(&schema, &name)).await?;
+        Ok(table.as_ref().map(Table::to_provider))
+    }
+
+    fn table_exist(&self, name: &str) -> bool {
+        self.tables.iter().any(|other| other == name)
+    }
+}

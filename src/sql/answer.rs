@@ -1,0 +1,52 @@
+//! What a statement gives back.
+
+use std::sync::Arc;
+
+use arrow::array::{ArrayRef, RecordBatch, StringArray};
+use datafusion::error::Result;
+use datafusion::logical_expr::LogicalPlanBuilder;
+use datafusion::prelude::{DataFrame, SessionContext};
+
+pub(crate) struct Answer {
+    /// It has no columns when the statement has no result.
+    pub(crate) frame: DataFrame,
+    /// Something that the user should know, which is neither a result nor an error.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) notice: Option<String>,
+}
+
+impl Answer {
+    pub(super) fn nothing(context: &SessionContext, notice: Option<String>) -> Result<Self> {
+        Ok(Self { frame: DataFrame::new(context.state(), LogicalPlanBuilder::empty(false).build()?), notice })
+    }
+}
+
+impl From<DataFrame> for Answer {
+    fn from(frame: DataFrame) -> Self {
+        Self { frame, notice: None }
+    }
+}
+
+/// A listing whose columns are all text.
+pub(super) fn text_table<const N: usize>(names: [&str; N], rows: &[[String; N]]) -> Result<RecordBatch> {
+    let column = |index: usize| Arc::new(StringArray::from_iter_values(rows.iter().map(|row| &row[index]))) as ArrayRef;
+    Ok(RecordBatch::try_from_iter_with_nullable((0..N).map(|index| (names[index], column(index), false)))?)
+}
+
+#[cfg(feature = "cli")]
+impl Answer {
+    /// The rows as a stream that fails as soon as the query is cancelled, and that cancels the query when it is dropped.
+    pub(crate) async fn stream(self, query: &crate::Query) -> Result<datafusion::execution::SendableRecordBatchStream> {
+        use futures::StreamExt;
+
+        let guard = crate::query::CancelOnDrop(Some(query.clone()));
+        let rows = query.or_cancelled(self.frame.execute_stream()).await??;
+        let schema = rows.schema();
+        let batches =
+            futures::stream::try_unfold((rows, query.clone(), guard), |(mut rows, query, guard)| async move {
+                let batch = query.or_cancelled(rows.next()).await?.transpose()?;
+                Ok(batch.map(|batch| (batch, (rows, query, guard))))
+            });
+        Ok(Box::pin(datafusion::physical_plan::stream::RecordBatchStreamAdapter::new(schema, batches)))
+    }
+}

@@ -1,0 +1,117 @@
+//! `CREATE FUNCTION` and `DROP FUNCTION`.
+
+use std::sync::Arc;
+
+use crate::api::Sunda;
+use crate::error::{Error, ErrorKind, Result, listing};
+use crate::sql::Session;
+use crate::sql::definitions::{Definitions, FunctionEntry, should_create};
+use crate::sql::syntax::{Creation, FunctionDefinition, FunctionName, Parameters, Place};
+
+impl Session {
+    /// Gives a notice when the name is also a built-in's.
+    pub(super) async fn create_function(
+        &self,
+        creation: Creation,
+        definition: FunctionDefinition,
+        sunda: &Sunda,
+    ) -> Result<Option<String>> {
+        let place = definition.name.place.clone().unwrap_or_else(|| self.default_place());
+        let entry = Arc::new(FunctionEntry::new(place, definition)?);
+        // A trial on a copy, so that a name that is taken costs no Java.
+        if !insert(&mut Definitions::clone(&self.definitions.snapshot()), creation, &entry)? {
+            return Ok(None);
+        }
+        let (checked, under_query) = (Arc::clone(&entry), sunda.clone());
+        sunda.spawn(move || check(&checked, &under_query)).await?;
+        self.definitions.update(|definitions| insert(definitions, creation, &entry))?;
+        Ok(self.built_in_notice(&entry))
+    }
+
+    pub(in crate::sql) fn is_built_in(&self, name: &str) -> bool {
+        let state = self.context.state_ref();
+        let state = state.read();
+        state.scalar_functions().contains_key(name)
+            || state.aggregate_functions().contains_key(name)
+            || state.window_functions().contains_key(name)
+            || state.higher_order_functions().contains_key(name)
+    }
+
+    fn built_in_notice(&self, entry: &FunctionEntry) -> Option<String> {
+        let name = &entry.definition.name.name;
+        self.is_built_in(name).then(|| {
+            let unqualified = FunctionName { place: None, name: name.clone() };
+            match self.places_of(&unqualified).contains(&entry.place) {
+                true => format!(
+                    "{name} is also a built-in function; a call gets yours, and builtin.{name} gets the built-in"
+                ),
+                false => format!(
+                    "{name} is also a built-in function; a call gets the built-in unless it names your database"
+                ),
+            }
+        })
+    }
+
+    /// Without parameters, it drops every signature of the name.
+    pub(super) fn drop_function(
+        &self,
+        name: &FunctionName,
+        parameters: Option<&Parameters>,
+        if_exists: bool,
+    ) -> Result<()> {
+        let places = self.places_of(name);
+        let dropped = self.definitions.update(|definitions| {
+            let doomed = definitions.find_functions(&places, &name.name, parameters)?;
+            definitions.functions.retain(|_, entries| {
+                entries.retain(|entry| !doomed.iter().any(|other| Arc::ptr_eq(entry, other)));
+                !entries.is_empty()
+            });
+            Ok(())
+        });
+        dropped.or_else(|error| if if_exists && error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    }
+}
+
+/// A wrong jar, class or signature fails here rather than at the first call. Blocks.
+fn check(entry: &FunctionEntry, sunda: &Sunda) -> Result<()> {
+    let function = entry.function(sunda)?;
+    match entry.parameters() {
+        Some(parameters) => function.scalar(&parameters.types).map(drop),
+        None => function.load("scalar").map(drop),
+    }
+}
+
+/// False when the statement leaves an existing function as it is.
+fn insert(definitions: &mut Definitions, creation: Creation, entry: &Arc<FunctionEntry>) -> Result<bool> {
+    let entries = definitions.functions.entry((entry.place.clone(), entry.definition.name.name.clone())).or_default();
+    // A class that gives its own types answers every call of the name.
+    let clashes = |other: &Arc<FunctionEntry>| entry.parameters().zip(other.parameters()).is_none_or(|(a, b)| a == b);
+    let existing = entries.iter().find(|other| clashes(other)).map(|other| other.signature());
+    if !should_create(creation, existing.is_some(), format_args!("function {}", existing.as_deref().unwrap_or("")))? {
+        return Ok(false);
+    }
+    entries.retain(|other| !clashes(other));
+    entries.push(Arc::clone(entry));
+    Ok(true)
+}
+
+impl Definitions {
+    /// The signatures of a name in the first place that has it: all of them, or the one with these parameters.
+    pub(in crate::sql) fn find_functions(
+        &self,
+        places: &[Place],
+        name: &str,
+        parameters: Option<&Parameters>,
+    ) -> Result<Vec<Arc<FunctionEntry>>> {
+        let not_found = |message| Error::new(ErrorKind::NotFound, message);
+        let entries = places.iter().find_map(|place| self.functions.get(&(place.clone(), name.to_owned())));
+        let entries =
+            entries.ok_or_else(|| not_found(format!("there is no function {name}; SHOW FUNCTIONS lists them")))?;
+        let Some(parameters) = parameters else { return Ok(entries.clone()) };
+        let found = entries.iter().find(|entry| entry.parameters().is_none_or(|declared| declared == parameters));
+        found.map(|entry| vec![Arc::clone(entry)]).ok_or_else(|| {
+            let known = listing(entries.iter().map(|entry| entry.signature()));
+            not_found(format!("there is no function {name}{parameters}; there are: {known}"))
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! The listings behind `SHOW`. None uses Java.
+
+use arrow::array::{RecordBatch, StringArray};
+use arrow::compute::filter_record_batch;
+use arrow::compute::kernels::comparison::ilike;
+use datafusion::error::Result;
+
+use crate::exchange::sql_name;
+use crate::sql::Session;
+use crate::sql::answer::text_table;
+use crate::sql::definitions::{Definitions, FunctionEntry};
+use crate::sql::syntax::{Place, Show};
+
+pub(in crate::sql) fn listing_for(session: &Session, show: &Show) -> Result<RecordBatch> {
+    let definitions = session.definitions.snapshot();
+    match show {
+        Show::Functions { full, place, pattern } => {
+            let places =
+                place.clone().map_or_else(|| vec![session.default_place(), Place::Global], |place| vec![place]);
+            functions(&definitions, &places, *full, pattern.as_deref().unwrap_or("%"))
+        }
+        Show::CreateFunction { name, parameters } => {
+            let entries = definitions.find_functions(&session.places_of(name), &name.name, parameters.as_ref())?;
+            let rows: Vec<_> = entries.iter().map(|entry| [entry.signature(), entry.create_statement()]).collect();
+            text_table(["Function Signature", "Create Function"], &rows)
+        }
+        Show::Catalogs => {
+            let own = session.context.catalog_names().into_iter().map(|name| [name, "internal".to_owned()]);
+            let plugins =
+                definitions.catalogs.iter().map(|(name, entry)| [name.clone(), entry.definition.plugin.clone()]);
+            let mut rows: Vec<_> = own.chain(plugins).collect();
+            rows.sort();
+            text_table(["Catalog", "Type"], &rows)
+        }
+    }
+}
+
+fn functions(definitions: &Definitions, places: &[Place], full: bool, pattern: &str) -> Result<RecordBatch> {
+    let visible = definitions.functions.iter().filter(|((place, _), _)| places.contains(place));
+    let mut entries: Vec<&FunctionEntry> = visible.flat_map(|(_, entries)| entries).map(AsRef::as_ref).collect();
+    entries.sort_by_key(|entry| &entry.definition.name.name);
+    let table = if full {
+        let names = ["Signature", "Return Type", "Function Type", "Intermediate Type", "Properties"];
+        text_table(names, &entries.iter().map(|entry| full_row(entry)).collect::<Vec<_>>())?
+    } else {
+        entries.dedup_by_key(|entry| &entry.definition.name.name);
+        text_table(
+            ["Function Name"],
+            &entries.iter().map(|entry| [entry.definition.name.name.clone()]).collect::<Vec<_>>(),
+        )?
+    };
+    let names = StringArray::from_iter_values(entries.iter().map(|entry| &entry.definition.name.name));
+    Ok(filter_record_batch(&table, &ilike(&names, &StringArray::new_scalar(pattern))?)?)
+}
+
+fn full_row(entry: &FunctionEntry) -> [String; 5] {
+    let result = entry.definition.signature.as_ref().map_or_else(String::new, |(_, result)| sql_name(result));
+    let properties: serde_json::Value = entry.shown_properties().collect();
+    [entry.signature(), result, "Scalar".to_owned(), String::new(), properties.to_string()]
+}

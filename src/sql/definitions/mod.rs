@@ -1,0 +1,123 @@
+//! What a session's statements have defined.
+
+mod function;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use datafusion::common::ResolvedTableReference;
+use parking_lot::Mutex;
+
+pub(super) use function::FunctionEntry;
+
+use super::syntax::{CatalogDefinition, Creation, Place, TableDefinition};
+use crate::api::Sunda;
+use crate::catalog::Catalog;
+use crate::error::{Error, Result};
+use crate::plugin::Properties;
+
+/// A snapshot. A statement keeps the one that it began with, so it finishes on the old code whatever is dropped.
+#[derive(Clone, Default)]
+pub(super) struct Definitions {
+    /// A name holds several signatures.
+    pub(super) functions: BTreeMap<(Place, String), Vec<Arc<FunctionEntry>>>,
+    pub(super) catalogs: BTreeMap<String, Arc<CatalogEntry>>,
+    pub(super) relations: BTreeMap<ResolvedTableReference, Arc<Relation>>,
+}
+
+#[derive(Default)]
+pub(super) struct Registry {
+    current: Mutex<Arc<Definitions>>,
+}
+
+impl Registry {
+    pub(super) fn snapshot(&self) -> Arc<Definitions> {
+        Arc::clone(&self.current.lock())
+    }
+
+    /// Applies all of a change, or none of it.
+    pub(super) fn update<T>(&self, change: impl FnOnce(&mut Definitions) -> Result<T>) -> Result<T> {
+        let mut current = self.current.lock();
+        let mut next = Definitions::clone(&current);
+        let result = change(&mut next)?;
+        let replaced = std::mem::replace(&mut *current, Arc::new(next));
+        // Closing what was dropped may call Java, which must not hold up other statements.
+        drop(current);
+        drop(replaced);
+        Ok(result)
+    }
+}
+
+pub(super) struct CatalogEntry {
+    pub(super) definition: CatalogDefinition,
+    opened: Mutex<Option<Catalog>>,
+}
+
+impl CatalogEntry {
+    pub(super) fn new(definition: CatalogDefinition) -> Self {
+        Self { definition, opened: Mutex::default() }
+    }
+
+    /// Opens it at its first use, and again after a failure. Blocks.
+    pub(super) fn open(&self, sunda: &Sunda) -> Result<Catalog> {
+        let mut opened = self.opened.lock();
+        let catalog = match &*opened {
+            Some(catalog) => catalog,
+            None => {
+                let CatalogDefinition { name, plugin, properties } = &self.definition;
+                let catalog = expand(properties).and_then(|it| sunda.catalog(&plugin_name(sunda, plugin), it));
+                opened.insert(catalog.map_err(|error| error.context(format_args!("catalog {name}")))?)
+            }
+        };
+        Ok(sunda.context.query.as_ref().map_or_else(|| catalog.clone(), |query| catalog.with_query(query)))
+    }
+}
+
+/// A name for rows, which each statement resolves anew, so that it reads a fresh snapshot with current functions.
+pub(super) enum Relation {
+    Table(TableDefinition),
+    /// The text of a `CREATE VIEW` that uses a definition.
+    View(String),
+}
+
+/// Whether a creation should go ahead, given whether its name is taken.
+pub(super) fn should_create(creation: Creation, exists: bool, what: impl std::fmt::Display) -> Result<bool> {
+    if exists && !creation.or_replace && !creation.if_not_exists {
+        return Err(Error::invalid(format!("{what} already exists; drop it, or use CREATE OR REPLACE")));
+    }
+    Ok(!exists || creation.or_replace)
+}
+
+/// SQL writes `STORED AS JDBC` as readily as `jdbc`.
+pub(super) fn plugin_name(sunda: &Sunda, written: &str) -> String {
+    let deployed = sunda.context.registry.deployed();
+    let exact = deployed.iter().find(|name| *name == written);
+    exact
+        .or_else(|| deployed.iter().find(|name| name.eq_ignore_ascii_case(written)))
+        .map_or(written, |it| it)
+        .to_owned()
+}
+
+/// Replaces each `${env:NAME}` in the values. It happens at each use, so a secret is never part of a definition.
+pub(super) fn expand(properties: &Properties) -> Result<Properties> {
+    let expand_value = |key: &str, mut rest: &str| {
+        let mut expanded = String::new();
+        while let Some((before, after)) = rest.split_once("${env:") {
+            let (name, after) = after
+                .split_once('}')
+                .ok_or_else(|| Error::invalid(format!("property {key:?}: ${{env: lacks its }}")))?;
+            let value = Some(name)
+                .filter(|name| !name.is_empty() && !name.contains(['=', '\0']))
+                .and_then(|name| std::env::var(name).ok());
+            let unset = || {
+                Error::invalid(format!(
+                    "property {key:?} needs the environment variable {name:?}; set it for this process"
+                ))
+            };
+            expanded.extend([before, &value.ok_or_else(unset)?]);
+            rest = after;
+        }
+        Ok(expanded + rest)
+    };
+    properties.iter().map(|(key, value)| Ok((key.clone(), expand_value(key, value)?))).collect()
+}

@@ -1,0 +1,180 @@
+//! Java functions as DataFusion sees them.
+
+mod coercion;
+mod scalar;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use arrow::array::ArrayRef;
+use arrow::datatypes::{DataType, FieldRef};
+use datafusion::logical_expr::{Signature, TypeSignature, Volatility};
+
+pub(super) use scalar::JavaScalar;
+
+use super::definitions::FunctionEntry;
+use crate::api::Sunda;
+use crate::error::Result;
+use crate::exchange::{Argument, canonical, convert};
+use crate::function::{Function, Parameter};
+
+/// A function as some calls write it: its name, its signatures, and the arguments that are literals.
+pub(super) struct CallSite {
+    pub(super) name: String,
+    target: Target,
+    constants: Vec<Option<ArrayRef>>,
+}
+
+enum Target {
+    Defined(Vec<Arc<FunctionEntry>>, Sunda),
+    /// From the Rust API, for an engine with its own SQL.
+    Given(Function),
+}
+
+/// A call whose argument types are known.
+pub(super) struct Resolution {
+    function: Function,
+    parameters: Vec<Parameter>,
+    declared_result: Option<DataType>,
+    nullable: bool,
+}
+
+impl CallSite {
+    pub(super) fn new(
+        name: String,
+        candidates: Vec<Arc<FunctionEntry>>,
+        constants: Vec<Option<ArrayRef>>,
+        sunda: Sunda,
+    ) -> Self {
+        Self { name, target: Target::Defined(candidates, sunda), constants }
+    }
+
+    pub(super) fn given(name: &str, function: Function) -> Self {
+        Self { name: name.to_owned(), target: Target::Given(function), constants: Vec::new() }
+    }
+
+    /// Within one statement, a name always means the same function.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.name == other.name && self.constants == other.constants
+    }
+
+    /// It takes any arguments as they are, since [`Self::resolve`] chooses and converts without losing anything.
+    fn signature(&self) -> Signature {
+        let volatility = match &self.target {
+            Target::Defined(candidates, _) => {
+                candidates.iter().map(|it| it.volatility).max().unwrap_or(Volatility::Volatile)
+            }
+            Target::Given(_) => Volatility::Volatile,
+        };
+        Signature::one_of(vec![TypeSignature::Nullary, TypeSignature::VariadicAny], volatility)
+    }
+
+    /// Chooses the signature. Uses no Java.
+    fn resolve(&self, types: &[DataType]) -> Result<Resolution> {
+        let argument = |(position, data_type): (usize, &DataType)| match self.constants.get(position) {
+            Some(Some(value)) => Ok(Parameter::Constant(Arc::clone(value))),
+            _ => canonical(data_type).map(Parameter::Varying),
+        };
+        let in_function = |error: crate::Error| error.context(format_args!("function {}", self.name));
+        let arguments = types.iter().enumerate().map(argument).collect::<Result<Vec<_>>>().map_err(in_function)?;
+        match &self.target {
+            Target::Given(function) => Ok(Resolution {
+                function: function.clone(),
+                parameters: arguments,
+                declared_result: None,
+                nullable: true,
+            }),
+            Target::Defined(candidates, sunda) => {
+                let (entry, parameters) = coercion::choose(candidates, &arguments).map_err(in_function)?;
+                let declared_result = entry.definition.signature.as_ref().map(|(_, result)| result.clone());
+                Ok(Resolution {
+                    function: entry.function(sunda)?,
+                    parameters,
+                    declared_result,
+                    nullable: entry.nullable,
+                })
+            }
+        }
+    }
+}
+
+impl Resolution {
+    /// The arguments in the signature's types. A literal is passed as it was bound, whatever DataFusion made of it.
+    fn arguments(&self, site: &CallSite, values: impl IntoIterator<Item = Argument>) -> Result<Vec<Argument>> {
+        let argument = |(position, (parameter, value)): (usize, (&Parameter, Argument))| match parameter {
+            Parameter::Constant(literal) => Ok(Argument::constant(Arc::clone(literal))),
+            Parameter::Varying(data_type) => {
+                let in_argument = |error: crate::Error| {
+                    error.context(format_args!("function {}: argument {}", site.name, position + 1))
+                };
+                Ok(Argument { array: convert(&value.array, data_type).map_err(in_argument)?, ..value })
+            }
+        };
+        self.parameters.iter().zip(values).enumerate().map(argument).collect()
+    }
+}
+
+fn types_of(fields: &[FieldRef]) -> Vec<DataType> {
+    fields.iter().map(|field| field.data_type().clone()).collect()
+}
+
+// DataFusion compares and hashes functions to find equal expressions. A site equals only itself.
+impl PartialEq for CallSite {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for CallSite {}
+
+impl Hash for CallSite {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl fmt::Debug for CallSite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// What a site has made for each list of argument types. It is no part of the function's identity.
+struct PerTypes<T>(parking_lot::Mutex<Vec<(Vec<DataType>, T)>>);
+
+impl<T: Clone> PerTypes<T> {
+    fn get_or_make(&self, types: &[DataType], make: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut made = self.0.lock();
+        if let Some((_, value)) = made.iter().find(|(other, _)| other == types) {
+            return Ok(value.clone());
+        }
+        let value = make()?;
+        made.push((types.to_vec(), value.clone()));
+        Ok(value)
+    }
+}
+
+impl<T> Default for PerTypes<T> {
+    fn default() -> Self {
+        Self(parking_lot::Mutex::default())
+    }
+}
+
+impl<T> PartialEq for PerTypes<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for PerTypes<T> {}
+
+impl<T> Hash for PerTypes<T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl<T> fmt::Debug for PerTypes<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}

@@ -1,0 +1,82 @@
+//! A Java scalar function as a DataFusion one.
+
+use std::sync::Arc;
+
+use arrow::datatypes::{DataType, Field, FieldRef};
+use datafusion::error::Result;
+use datafusion::logical_expr::{ColumnarValue, ReturnFieldArgs, ScalarFunctionArgs, ScalarUDFImpl, Signature};
+
+use super::{CallSite, PerTypes, Resolution};
+use crate::exchange::Argument;
+use crate::function::ScalarFunction;
+use crate::sql::blocking;
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(in crate::sql) struct JavaScalar {
+    site: Arc<CallSite>,
+    signature: Signature,
+    aliases: Vec<String>,
+    bound: PerTypes<Arc<(Resolution, ScalarFunction)>>,
+}
+
+impl JavaScalar {
+    /// `key` is a second name, by which a statement's rewritten calls find this very adapter.
+    pub(in crate::sql) fn new(site: Arc<CallSite>, key: Option<&str>) -> Self {
+        Self {
+            signature: site.signature(),
+            site,
+            aliases: key.into_iter().map(str::to_owned).collect(),
+            bound: PerTypes::default(),
+        }
+    }
+
+    /// Blocks.
+    fn bind(&self, types: &[DataType]) -> crate::Result<Arc<(Resolution, ScalarFunction)>> {
+        self.bound.get_or_make(types, || {
+            let resolution = self.site.resolve(types)?;
+            let function = resolution.function.scalar_of(&resolution.parameters)?;
+            Ok(Arc::new((resolution, function)))
+        })
+    }
+}
+
+impl ScalarUDFImpl for JavaScalar {
+    fn name(&self) -> &str {
+        &self.site.name
+    }
+
+    fn aliases(&self) -> &[String] {
+        &self.aliases
+    }
+
+    fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    fn return_type(&self, types: &[DataType]) -> Result<DataType> {
+        // A declared type needs no JVM, so EXPLAIN starts none.
+        match self.site.resolve(types)?.declared_result {
+            Some(declared) => Ok(declared),
+            None => Ok(blocking(|| self.bind(types))?.1.result_type().clone()),
+        }
+    }
+
+    fn return_field_from_args(&self, arguments: ReturnFieldArgs<'_>) -> Result<FieldRef> {
+        let types = super::types_of(arguments.arg_fields);
+        Ok(Arc::new(Field::new(self.name(), self.return_type(&types)?, self.site.resolve(&types)?.nullable)))
+    }
+
+    fn invoke_with_args(&self, call: ScalarFunctionArgs) -> Result<ColumnarValue> {
+        let types = super::types_of(&call.arg_fields);
+        let values = call.args.into_iter().map(|value| match value {
+            ColumnarValue::Array(array) => Ok(Argument::column(array)),
+            ColumnarValue::Scalar(scalar) => scalar.to_array().map(Argument::constant),
+        });
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let result = blocking(|| {
+            let (resolution, function) = &*self.bind(&types)?;
+            function.evaluate(&resolution.arguments(&self.site, values)?, call.number_rows)
+        });
+        Ok(ColumnarValue::Array(result?))
+    }
+}

@@ -1,0 +1,175 @@
+//! Takes a statement from text to something that can run.
+
+mod calls;
+mod dialect;
+mod overlay;
+mod scope;
+
+use datafusion::common::{ResolvedTableReference, TableReference};
+use datafusion::error::Result;
+use datafusion::execution::SessionState;
+use datafusion::logical_expr::{LogicalPlan, Statement as PlanStatement};
+use datafusion::prelude::{DataFrame, SessionContext};
+use datafusion::sql::parser::Statement;
+use datafusion::sql::planner::object_name_to_table_reference;
+use datafusion::sql::sqlparser::ast::{self, ObjectName, ObjectType};
+
+pub(super) use scope::Scope;
+
+use super::Session;
+use super::answer::Answer;
+use super::commands::{RelationChange, apply_relation_change};
+use super::definitions::{Relation, should_create};
+use super::syntax::{self, Command, Creation, Tokens};
+use crate::api::Sunda;
+use crate::error::{Error, ErrorKind};
+use crate::query::Query;
+
+/// A statement that is understood, and has had no effect yet.
+pub(crate) struct Planned {
+    action: Action,
+    /// With the statement's query.
+    sunda: Sunda,
+}
+
+enum Action {
+    Nothing,
+    Command(Command),
+    Relation(RelationChange),
+    Prepare {
+        name: String,
+        text: String,
+    },
+    Deallocate(String),
+    /// A plan, with the state that holds this statement's functions and tables.
+    Plan(Box<SessionState>, Box<LogicalPlan>),
+}
+
+impl Session {
+    pub(crate) async fn plan(&self, text: &str, query: &Query) -> Result<Planned> {
+        let sunda = self.sunda.with_query(query);
+        let tokens = Tokens::new(text)?;
+        let is_native_format =
+            |format: &str| self.context.state_ref().read().table_factories().contains_key(&format.to_uppercase());
+        let action = match syntax::parse(&tokens, &is_native_format)? {
+            Some(command) => Action::Command(command),
+            None => Box::pin(self.plan_with_datafusion(text, &tokens, &sunda)).await?,
+        };
+        Ok(Planned { action, sunda })
+    }
+
+    async fn plan_with_datafusion(&self, text: &str, tokens: &Tokens, sunda: &Sunda) -> Result<Action> {
+        let scope = Scope::new(self, self.definitions.snapshot(), sunda);
+        let statement = scope.parse(text)?;
+        if let Some(action) = self.intercept(&statement, &scope).await? {
+            return Ok(action);
+        }
+        let view = self.view_creation(&statement)?;
+        let (state, plan) = scope.plan(statement, tokens.mentions(), 0).await?;
+        Ok(match (plan, view) {
+            (_, Some((creation, name))) if scope.was_used() || scope.has_relation(&name) => {
+                Action::Relation(RelationChange::Create(creation, name, Relation::View(text.to_owned())))
+            }
+            (LogicalPlan::Statement(PlanStatement::Prepare(prepare)), _) => {
+                Action::Prepare { name: prepare.name, text: text.to_owned() }
+            }
+            (LogicalPlan::Statement(PlanStatement::Deallocate(deallocate)), _) => Action::Deallocate(deallocate.name),
+            (plan, _) => Action::Plan(Box::new(state), Box::new(plan)),
+        })
+    }
+
+    /// Statements that concern what the session holds, of which DataFusion knows nothing.
+    async fn intercept(&self, statement: &Statement, scope: &Scope) -> Result<Option<Action>> {
+        let taken = |name: &ObjectName, if_not_exists: bool| -> Result<Option<Action>> {
+            let name = self.resolve_object(name)?;
+            if scope.has_relation(&name) && !if_not_exists {
+                return Err(
+                    Error::invalid(format!("table or view {} already exists; drop it first", name.table)).into()
+                );
+            }
+            Ok(scope.has_relation(&name).then_some(Action::Nothing))
+        };
+        let statement = match statement {
+            Statement::CreateExternalTable(create) => return taken(&create.name, create.if_not_exists),
+            Statement::Statement(statement) => statement.as_ref(),
+            _ => return Ok(None),
+        };
+        match statement {
+            ast::Statement::CreateTable(create) => taken(&create.name, create.if_not_exists),
+            ast::Statement::Drop { object_type: ObjectType::Table | ObjectType::View, names, .. }
+                if names.len() == 1 =>
+            {
+                let name = self.resolve_object(&names[0])?;
+                Ok(scope.has_relation(&name).then_some(Action::Relation(RelationChange::Drop(name))))
+            }
+            ast::Statement::Drop { object_type: ObjectType::Schema, names, .. } if names.len() == 1 => {
+                let mut inner = names[0].clone();
+                inner.0.push(ast::ObjectNamePart::Identifier("_".into()));
+                scope.require_no_relation_beside(&self.resolve_object(&inner)?)?;
+                Ok(None)
+            }
+            ast::Statement::Execute { .. } => self.plan_execute(statement, scope).await.map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    async fn plan_execute(&self, execute: &ast::Statement, scope: &Scope) -> Result<Action> {
+        let statement = Statement::Statement(Box::new(execute.clone()));
+        let (_, execute) = scope.plan(statement, Default::default(), 0).await?;
+        let LogicalPlan::Statement(PlanStatement::Execute(call)) = &execute else {
+            return Err(Error::internal("EXECUTE was planned as something else").into());
+        };
+        let text = self.prepared.lock().get(&call.name).cloned().ok_or_else(|| no_such_prepared(&call.name))?;
+        let (state, prepare) = scope.plan(scope.parse(&text)?, Tokens::new(&text)?.mentions(), 0).await?;
+        // DataFusion checks and binds the parameters, in a context that lasts for this execution.
+        let context = SessionContext::new_with_state(state);
+        context.execute_logical_plan(prepare).await?;
+        let (state, plan) = context.execute_logical_plan(execute).await?.into_parts();
+        Ok(Action::Plan(Box::new(state), Box::new(plan)))
+    }
+
+    fn view_creation(&self, statement: &Statement) -> Result<Option<(Creation, ResolvedTableReference)>> {
+        let Statement::Statement(statement) = statement else { return Ok(None) };
+        let ast::Statement::CreateView(view) = statement.as_ref() else { return Ok(None) };
+        let creation =
+            Creation { or_replace: view.or_replace, if_not_exists: view.if_not_exists, temporary: view.temporary };
+        Ok(Some((creation, self.resolve_object(&view.name)?)))
+    }
+
+    fn resolve_object(&self, name: &ObjectName) -> Result<ResolvedTableReference> {
+        let normalise = self.context.state_ref().read().config_options().sql_parser.enable_ident_normalization;
+        object_name_to_table_reference(name.clone(), normalise).map(|name: TableReference| self.resolve_name(name))
+    }
+}
+
+impl Planned {
+    /// Carries out a definition. A query runs only when its answer is read.
+    pub(crate) async fn execute(self, session: &Session) -> Result<Answer> {
+        match self.action {
+            Action::Nothing => {}
+            Action::Command(command) => return Box::pin(session.run_command(command, &self.sunda)).await,
+            Action::Relation(change) => Box::pin(apply_relation_change(session, change, &self.sunda)).await?,
+            Action::Prepare { name, text } => {
+                let mut prepared = session.prepared.lock();
+                should_create(
+                    Creation::default(),
+                    prepared.contains_key(&name),
+                    format_args!("prepared statement {name}"),
+                )?;
+                prepared.insert(name, text);
+            }
+            Action::Deallocate(name) => {
+                drop(session.prepared.lock().remove(&name).ok_or_else(|| no_such_prepared(&name))?)
+            }
+            Action::Plan(_, plan) if matches!(*plan, LogicalPlan::Ddl(_) | LogicalPlan::Statement(_)) => {
+                return Ok(session.context.execute_logical_plan(*plan).await?.into());
+            }
+            Action::Plan(state, plan) => return Ok(DataFrame::new(*state, *plan).into()),
+        }
+        Answer::nothing(&session.context, None)
+    }
+}
+
+fn no_such_prepared(name: &str) -> Error {
+    Error::new(ErrorKind::NotFound, format!("there is no prepared statement {name}; PREPARE it first"))
+}

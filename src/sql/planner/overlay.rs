@@ -1,0 +1,206 @@
+//! The catalogs that one statement's planner sees: the engine's own, with the session's definitions laid over them.
+//!
+//! DataFusion folds a bare name to lower case, while many databases have upper-case columns. So a column that the
+//! statement names without quotes is shown to the planner in lower case, and gets its own spelling back in the result.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+use std::sync::Arc;
+
+use arrow::datatypes::Fields;
+use async_trait::async_trait;
+use datafusion::catalog::{CatalogProvider, CatalogProviderList, SchemaProvider, TableProvider};
+use datafusion::common::Column;
+use datafusion::common::ResolvedTableReference;
+use datafusion::datasource::{TableType, ViewTable};
+use datafusion::error::Result;
+use datafusion::logical_expr::{DdlStatement, Expr, LogicalPlan, LogicalPlanBuilder};
+use parking_lot::Mutex;
+
+use super::scope::{Resolved, Scope};
+use crate::sql::definitions::Relation;
+use crate::sql::syntax::Mentions;
+use crate::sql::tables::{Listing, PluginTable};
+
+/// By catalog. Only a statement that reads `information_schema` gets them.
+pub(super) type Listings = BTreeMap<String, Listing>;
+
+#[derive(Clone)]
+pub(super) struct Overlay(Arc<Shared>);
+
+struct Shared {
+    scope: Scope,
+    host: Arc<dyn CatalogProviderList>,
+    listings: Listings,
+    mentions: Mentions,
+    view_depth: usize,
+    /// For each name that the planner saw, the spellings that it stands for.
+    spellings: Mutex<HashMap<String, BTreeSet<String>>>,
+}
+
+impl Overlay {
+    pub(super) fn new(
+        scope: Scope,
+        host: Arc<dyn CatalogProviderList>,
+        listings: Listings,
+        mentions: Mentions,
+        view_depth: usize,
+    ) -> Self {
+        Self(Arc::new(Shared { scope, host, listings, mentions, view_depth, spellings: Mutex::default() }))
+    }
+
+    fn names_for_planner(&self, fields: &Fields, may_fold: bool) -> Vec<String> {
+        let Mentions { bare, quoted } = &self.0.mentions;
+        let name_for = |name: &String| {
+            let folded = name.to_ascii_lowercase();
+            let is_alone = || fields.iter().filter(|other| other.name().eq_ignore_ascii_case(name)).count() == 1;
+            let fold = may_fold && folded != *name && bare.contains(&folded) && !quoted.contains(name) && is_alone();
+            let shown = if fold { folded } else { name.clone() };
+            self.0.spellings.lock().entry(shown.clone()).or_default().insert(name.clone());
+            shown
+        };
+        fields.iter().map(|field| name_for(field.name())).collect()
+    }
+
+    /// Gives the result's plain columns their own spelling again.
+    pub(super) fn restore_names(&self, plan: LogicalPlan) -> Result<LogicalPlan> {
+        match plan {
+            LogicalPlan::Ddl(DdlStatement::CreateView(mut view)) => {
+                view.input = Arc::new(self.restore_names(Arc::unwrap_or_clone(view.input))?);
+                Ok(LogicalPlan::Ddl(DdlStatement::CreateView(view)))
+            }
+            LogicalPlan::Ddl(_) => Ok(plan),
+            _ => {
+                let spellings = self.0.spellings.lock();
+                let own = |column: &Column| {
+                    let only = spellings.get(&column.name).filter(|all| all.len() == 1 && column.relation.is_some());
+                    only.and_then(BTreeSet::first).unwrap_or(&column.name).clone()
+                };
+                let names: Vec<String> = plan.schema().columns().iter().map(own).collect();
+                rename(plan, &names)
+            }
+        }
+    }
+}
+
+fn rename(plan: LogicalPlan, names: &[String]) -> Result<LogicalPlan> {
+    let columns = plan.schema().columns();
+    if columns.iter().zip(names).all(|(column, name)| column.name == *name) {
+        return Ok(plan);
+    }
+    let renamed = columns.into_iter().zip(names).map(|(column, name)| match column.name == *name {
+        true => Expr::Column(column),
+        false => Expr::Column(column.clone()).alias_qualified(column.relation, name),
+    });
+    LogicalPlanBuilder::from(plan).project(renamed)?.build()
+}
+
+impl fmt::Debug for Overlay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Overlay")
+    }
+}
+
+impl CatalogProviderList for Overlay {
+    fn register_catalog(&self, name: String, catalog: Arc<dyn CatalogProvider>) -> Option<Arc<dyn CatalogProvider>> {
+        self.0.host.register_catalog(name, catalog)
+    }
+
+    fn catalog_names(&self) -> Vec<String> {
+        let plugins = self.0.scope.definitions().catalogs.keys().cloned();
+        self.0.host.catalog_names().into_iter().chain(plugins).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn catalog(&self, name: &str) -> Option<Arc<dyn CatalogProvider>> {
+        let is_plugins = self.0.scope.definitions().catalogs.contains_key(name);
+        let host = if is_plugins { None } else { Some(self.0.host.catalog(name)?) };
+        Some(Arc::new(OverlayCatalog { overlay: self.clone(), name: name.into(), host }))
+    }
+}
+
+#[derive(Debug)]
+struct OverlayCatalog {
+    overlay: Overlay,
+    name: Arc<str>,
+    /// Absent for a plugin's catalog.
+    host: Option<Arc<dyn CatalogProvider>>,
+}
+
+impl CatalogProvider for OverlayCatalog {
+    fn schema_names(&self) -> Vec<String> {
+        let listed = self.overlay.0.listings.get(&*self.name).into_iter().flat_map(Listing::keys).cloned();
+        self.host.iter().flat_map(|host| host.schema_names()).chain(listed).collect()
+    }
+
+    fn schema(&self, name: &str) -> Option<Arc<dyn SchemaProvider>> {
+        // Whether a plugin has the schema shows when one of its tables is resolved.
+        let host = self.host.as_ref().map(|host| host.schema(name).ok_or(())).transpose().ok()?;
+        Some(Arc::new(OverlaySchema {
+            overlay: self.overlay.clone(),
+            catalog: Arc::clone(&self.name),
+            name: name.into(),
+            host,
+        }))
+    }
+}
+
+#[derive(Debug)]
+struct OverlaySchema {
+    overlay: Overlay,
+    catalog: Arc<str>,
+    name: Arc<str>,
+    host: Option<Arc<dyn SchemaProvider>>,
+}
+
+impl OverlaySchema {
+    fn full_name(&self, table: &str) -> ResolvedTableReference {
+        ResolvedTableReference {
+            catalog: Arc::clone(&self.catalog),
+            schema: Arc::clone(&self.name),
+            table: table.into(),
+        }
+    }
+}
+
+#[async_trait]
+impl SchemaProvider for OverlaySchema {
+    fn table_names(&self) -> Vec<String> {
+        let shared = &self.overlay.0;
+        let listed = shared.listings.get(&*self.catalog).and_then(|listing| listing.get(&*self.name));
+        let relations = shared.scope.definitions().relations.keys();
+        let defined =
+            relations.filter(|it| it.catalog == self.catalog && it.schema == self.name).map(|it| it.table.to_string());
+        let own = self.host.iter().flat_map(|host| host.table_names());
+        own.chain(listed.into_iter().flatten().cloned()).chain(defined).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    async fn table(&self, name: &str) -> Result<Option<Arc<dyn TableProvider>>> {
+        let overlay = &self.overlay;
+        Ok(match (overlay.0.scope.resolve(&self.full_name(name), overlay.0.view_depth).await?, &self.host) {
+            (Some(Resolved::Table(table)), _) => {
+                let names = overlay.names_for_planner(table.schema().fields(), true);
+                Some(Arc::new(PluginTable::renamed(table, &names)))
+            }
+            (Some(Resolved::View(plan, text)), _) => {
+                let names = overlay.names_for_planner(plan.schema().fields(), true);
+                Some(Arc::new(ViewTable::new(rename(*plan, &names)?, Some(text))))
+            }
+            (None, Some(host)) => {
+                host.table(name).await?.inspect(|table| drop(overlay.names_for_planner(table.schema().fields(), false)))
+            }
+            (None, None) => None,
+        })
+    }
+
+    async fn table_type(&self, name: &str) -> Result<Option<TableType>> {
+        match (self.overlay.0.scope.definitions().relations.get(&self.full_name(name)).map(Arc::as_ref), &self.host) {
+            (Some(Relation::View(_)), _) => Ok(Some(TableType::View)),
+            (None, Some(host)) => host.table_type(name).await,
+            _ => Ok(Some(TableType::Base)),
+        }
+    }
+
+    fn table_exist(&self, name: &str) -> bool {
+        self.table_names().iter().any(|other| other == name)
+    }
+}

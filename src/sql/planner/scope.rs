@@ -1,0 +1,181 @@
+//! What one statement sees: a snapshot of the definitions, and each table pinned once.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use datafusion::common::ResolvedTableReference;
+use datafusion::error::Result;
+use datafusion::execution::SessionState;
+use datafusion::logical_expr::{DdlStatement, LogicalPlan};
+use datafusion::sql::parser::Statement;
+use datafusion::sql::sqlparser::ast;
+use parking_lot::Mutex;
+
+use super::calls::rewrite_calls;
+use super::dialect::{Dialect, visit};
+use super::overlay::{Listings, Overlay};
+use crate::api::Sunda;
+use crate::catalog::Table;
+use crate::error::Error;
+use crate::sql::Session;
+use crate::sql::definitions::{Definitions, FunctionEntry, Relation, expand, plugin_name};
+use crate::sql::syntax::{FunctionName, Mentions, Tokens};
+use crate::sql::tables::{find_table, list_tables};
+
+const MAX_VIEW_DEPTH: usize = 16;
+
+#[derive(Clone)]
+pub(in crate::sql) struct Scope(Arc<Shared>);
+
+struct Shared {
+    session: Session,
+    definitions: Arc<Definitions>,
+    /// With the statement's query.
+    sunda: Sunda,
+    pinned: Mutex<HashMap<ResolvedTableReference, Table>>,
+    used: AtomicBool,
+}
+
+/// What a name stands for.
+pub(super) enum Resolved {
+    Table(Table),
+    View(Box<LogicalPlan>, String),
+}
+
+impl Scope {
+    pub(in crate::sql) fn new(session: &Session, definitions: Arc<Definitions>, sunda: &Sunda) -> Self {
+        let (session, sunda) = (session.clone(), sunda.clone());
+        Self(Arc::new(Shared { session, definitions, sunda, pinned: Mutex::default(), used: AtomicBool::new(false) }))
+    }
+
+    pub(super) fn sunda(&self) -> &Sunda {
+        &self.0.sunda
+    }
+
+    pub(super) fn definitions(&self) -> &Definitions {
+        &self.0.definitions
+    }
+
+    /// Whether the statement has used any definition.
+    pub(super) fn was_used(&self) -> bool {
+        self.0.used.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn has_relation(&self, name: &ResolvedTableReference) -> bool {
+        self.0.definitions.relations.contains_key(name)
+    }
+
+    pub(super) fn require_no_relation_beside(&self, name: &ResolvedTableReference) -> Result<()> {
+        let beside =
+            self.0.definitions.relations.keys().find(|it| it.catalog == name.catalog && it.schema == name.schema);
+        beside.map_or(Ok(()), |it| {
+            Err(Error::invalid(format!("schema {} still has {}; drop that first", it.schema, it.table)).into())
+        })
+    }
+
+    pub(super) fn functions(&self, name: &FunctionName) -> Option<Vec<Arc<FunctionEntry>>> {
+        let found = self.0.definitions.find_functions(&self.0.session.places_of(name), &name.name, None).ok()?;
+        self.0.used.store(true, Ordering::Relaxed);
+        Some(found)
+    }
+
+    pub(super) fn is_built_in(&self, name: &str) -> bool {
+        self.0.session.is_built_in(name)
+    }
+
+    pub(super) fn parse(&self, text: &str) -> Result<Statement> {
+        let state = self.0.session.context.state_ref();
+        let state = state.read();
+        state.sql_to_statement(text, &state.config_options().sql_parser.dialect)
+    }
+
+    /// Plans on a copy of the engine's state, which gets this statement's functions and tables.
+    pub(super) async fn plan(
+        &self,
+        mut statement: Statement,
+        mentions: Mentions,
+        view_depth: usize,
+    ) -> Result<(SessionState, LogicalPlan)> {
+        let mut state = self.0.session.context.state();
+        visit(&mut statement, &mut Dialect)?;
+        rewrite_calls(&mut statement, self, &mut state)?;
+        let references = state.resolve_table_references(&statement)?;
+        let lists_tables = references.iter().any(|name| name.schema() == Some("information_schema"));
+        let listings = if lists_tables { self.list_catalogs().await? } else { Listings::new() };
+        let host = Arc::clone(state.catalog_list());
+        let overlay = Overlay::new(self.clone(), Arc::clone(&host), listings, mentions, view_depth);
+        state.register_catalog_list(Arc::new(overlay.clone()));
+        let plan = overlay.restore_names(state.statement_to_plan(statement).await?)?;
+        state.register_catalog_list(host);
+        Ok((state, plan))
+    }
+
+    async fn list_catalogs(&self) -> Result<Listings> {
+        let scope = self.clone();
+        let list = move || {
+            let catalogs = scope.0.definitions.catalogs.iter();
+            catalogs.map(|(name, entry)| Ok((name.clone(), list_tables(&entry.open(scope.sunda())?)?))).collect()
+        };
+        Ok(self.sunda().spawn::<BTreeMap<_, _>, _>(list).await?)
+    }
+
+    pub(in crate::sql) async fn check_relation(&self, name: &ResolvedTableReference) -> Result<()> {
+        self.resolve(name, 0).await.map(drop)
+    }
+
+    /// `None` for a name that is the engine's own affair.
+    pub(super) async fn resolve(&self, name: &ResolvedTableReference, view_depth: usize) -> Result<Option<Resolved>> {
+        let (definitions, sunda) = (&self.0.definitions, self.sunda().clone());
+        let relation = definitions.relations.get(name).map(Arc::as_ref);
+        let catalog = definitions.catalogs.get(&*name.catalog).cloned();
+        if relation.is_none() && catalog.is_none() {
+            return Ok(None);
+        }
+        self.0.used.store(true, Ordering::Relaxed);
+        if let Some(table) = self.0.pinned.lock().get(name) {
+            return Ok(Some(Resolved::Table(table.clone())));
+        }
+        let wanted = name.clone();
+        let table = match (relation, catalog) {
+            (Some(Relation::View(text)), _) => return Box::pin(self.plan_view(name, text, view_depth)).await.map(Some),
+            (Some(Relation::Table(definition)), _) => {
+                let definition = definition.clone();
+                let open = move || {
+                    sunda.table(
+                        &plugin_name(&sunda, &definition.plugin),
+                        expand(&definition.options)?,
+                        &definition.columns,
+                    )
+                };
+                self.sunda().spawn(open).await.map_err(|error| error.context(format_args!("table {}", name.table)))?
+            }
+            (None, Some(entry)) => self.sunda().spawn(move || find_table(&entry.open(&sunda)?, &wanted)).await?,
+            (None, None) => return Ok(None),
+        };
+        self.0.pinned.lock().insert(name.clone(), table.clone());
+        Ok(Some(Resolved::Table(table)))
+    }
+
+    async fn plan_view(&self, name: &ResolvedTableReference, text: &str, depth: usize) -> Result<Resolved> {
+        if depth >= MAX_VIEW_DEPTH {
+            let message = format!("view {} uses itself, or views nest more than {MAX_VIEW_DEPTH} deep", name.table);
+            return Err(Error::invalid(message).into());
+        }
+        let Statement::Statement(create) = self.parse(text)? else { return Err(not_a_view().into()) };
+        let ast::Statement::CreateView(mut view) = *create else { return Err(not_a_view().into()) };
+        // The planner would resolve the view's own name too.
+        view.name = ast::ObjectName::from(vec!["the view being planned".into()]);
+        let statement = Statement::Statement(Box::new(ast::Statement::CreateView(view)));
+        match self.plan(statement, Tokens::new(text)?.mentions(), depth + 1).await?.1 {
+            LogicalPlan::Ddl(DdlStatement::CreateView(view)) => {
+                Ok(Resolved::View(Box::new(Arc::unwrap_or_clone(view.input)), text.to_owned()))
+            }
+            _ => Err(not_a_view().into()),
+        }
+    }
+}
+
+fn not_a_view() -> Error {
+    Error::internal("a view's definition is not a CREATE VIEW")
+}

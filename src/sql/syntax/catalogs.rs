@@ -1,0 +1,65 @@
+//! Statements about catalogs and external tables.
+
+use arrow::datatypes::Field;
+use datafusion::common::TableReference;
+
+use super::cursor::{Cursor, require_distinct};
+use super::types::data_type;
+use super::{CatalogDefinition, Command, Creation, TableDefinition};
+use crate::error::{Error, Result};
+use crate::plugin::Properties;
+
+/// After `CREATE CATALOG`.
+pub(super) fn create_catalog(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Command> {
+    let creation = creation.with_guard(cursor)?;
+    let name = cursor.identifier("a catalog's name")?;
+    cursor.expect("PROPERTIES")?;
+    let mut properties = cursor.properties()?;
+    let types: Properties = properties.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("type")).collect();
+    let [(_, plugin)] = &types[..] else {
+        return Err(Error::invalid("a catalog needs one property \"type\", which names its plugin, such as \"jdbc\""));
+    };
+    Ok(Command::CreateCatalog(creation, CatalogDefinition { name, plugin: plugin.clone(), properties }))
+}
+
+/// After `DROP CATALOG`.
+pub(super) fn drop_catalog(cursor: &mut Cursor<'_>) -> Result<Command> {
+    let if_exists = cursor.take("IF EXISTS");
+    Ok(Command::DropCatalog { name: cursor.identifier("a catalog's name")?, if_exists })
+}
+
+/// After `CREATE EXTERNAL TABLE`.
+pub(super) fn create_table(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Command> {
+    let creation = creation.with_guard(cursor)?;
+    let name = table_name(cursor)?;
+    let columns = if cursor.clone().take("(") { cursor.list(column)? } else { Vec::new() };
+    let (mut plugin, mut options) = (None, Properties::new());
+    loop {
+        if plugin.is_none() && cursor.take("STORED AS") {
+            plugin = Some(cursor.string_or_joined("-", "a plugin's name")?);
+        } else if cursor.take("LOCATION") {
+            options.push(("location".to_owned(), cursor.string("a location")?));
+        } else if cursor.take("OPTIONS") {
+            options.extend(cursor.properties()?);
+        } else {
+            break;
+        }
+    }
+    require_distinct(&options)?;
+    let plugin = plugin.ok_or_else(|| cursor.unexpected("STORED AS, LOCATION or OPTIONS"))?;
+    Ok(Command::CreateTable(creation, TableDefinition { name, columns: columns.into(), plugin, options }))
+}
+
+fn table_name(cursor: &mut Cursor<'_>) -> Result<TableReference> {
+    match &cursor.dotted_name("a table's name")?[..] {
+        [table] => Ok(TableReference::bare(table.as_str())),
+        [schema, table] => Ok(TableReference::partial(schema.as_str(), table.as_str())),
+        [catalog, schema, table] => Ok(TableReference::full(catalog.as_str(), schema.as_str(), table.as_str())),
+        _ => Err(Error::invalid("a table's name has at most three parts: catalog.schema.table")),
+    }
+}
+
+fn column(cursor: &mut Cursor<'_>) -> Result<Field> {
+    let (name, data_type) = (cursor.identifier("a column's name")?, data_type(cursor)?);
+    Ok(Field::new(name, data_type, cursor.take("NULL") || !cursor.take("NOT NULL")))
+}

@@ -1,0 +1,171 @@
+//! Steps through a statement's tokens. Its errors never quote a string, which may be a secret.
+
+use datafusion::sql::sqlparser::tokenizer::{Token, TokenWithSpan};
+
+use super::Tokens;
+use crate::error::{Error, Result};
+use crate::plugin::Properties;
+
+#[derive(Clone)]
+pub(super) struct Cursor<'a> {
+    rest: &'a [TokenWithSpan],
+    /// The tokenizer reads the end of `ARRAY<ARRAY<INT>>` as one token, of which half may have been taken.
+    half_of_shift_taken: bool,
+    /// Among properties even a bare word may be a secret that lacks its quotes.
+    discreet: bool,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(tokens: &'a Tokens) -> Self {
+        Self { rest: &tokens.0, half_of_shift_taken: false, discreet: false }
+    }
+
+    fn peek(&self) -> &'a Token {
+        self.rest.first().map_or(&Token::EOF, |token| &token.token)
+    }
+
+    fn advance<T>(&mut self, value: T) -> Result<T> {
+        self.rest = &self.rest[1..];
+        Ok(value)
+    }
+
+    /// Takes keywords or symbols, separated by spaces, if all of them come next.
+    pub(super) fn take(&mut self, phrase: &str) -> bool {
+        if phrase == ">" && *self.peek() == Token::ShiftRight {
+            self.rest = &self.rest[usize::from(self.half_of_shift_taken)..];
+            self.half_of_shift_taken ^= true;
+            return true;
+        }
+        let count = phrase.split(' ').count();
+        let found = self.rest.len() >= count
+            && phrase.split(' ').zip(self.rest).all(|(part, token)| match &token.token {
+                Token::Word(word) => word.quote_style.is_none() && word.value.eq_ignore_ascii_case(part),
+                other => !part.starts_with(char::is_alphabetic) && other.to_string() == part,
+            });
+        self.rest = &self.rest[if found { count } else { 0 }..];
+        found
+    }
+
+    pub(super) fn expect(&mut self, phrase: &str) -> Result<()> {
+        if self.take(phrase) { Ok(()) } else { Err(self.unexpected(phrase)) }
+    }
+
+    pub(super) fn expect_end(&self) -> Result<()> {
+        if self.rest.is_empty() { Ok(()) } else { Err(self.unexpected("the end of the statement")) }
+    }
+
+    pub(super) fn unexpected(&self, expected: &str) -> Error {
+        let found = match self.peek() {
+            Token::EOF => "the end of the statement".to_owned(),
+            Token::Word(word) if word.quote_style.is_none() && !self.discreet => word.value.clone(),
+            Token::Word(word) if word.quote_style.is_none() => "a word without quotes".to_owned(),
+            token if token.to_string().contains(char::is_alphanumeric) => "a value".to_owned(),
+            symbol => symbol.to_string(),
+        };
+        let place = self.rest.first().map(|token| token.span.start);
+        let place = place.map(|at| format!(" at line {}, column {}", at.line, at.column)).unwrap_or_default();
+        Error::invalid(format!("syntax error{place}: expected {expected}, but found {found}"))
+    }
+
+    /// A name, which is folded to lower case unless it is quoted.
+    pub(super) fn identifier(&mut self, what: &str) -> Result<String> {
+        match self.peek() {
+            Token::Word(word) if word.quote_style.is_none() => self.advance(word.value.to_ascii_lowercase()),
+            Token::Word(word) => self.advance(word.value.clone()),
+            _ => Err(self.unexpected(what)),
+        }
+    }
+
+    /// A name as it was written.
+    pub(super) fn word(&mut self, what: &str) -> Result<String> {
+        match self.peek() {
+            Token::Word(word) => self.advance(word.value.clone()),
+            _ => Err(self.unexpected(what)),
+        }
+    }
+
+    pub(super) fn dotted_name(&mut self, what: &str) -> Result<Vec<String>> {
+        let mut parts = vec![self.identifier(what)?];
+        while self.take(".") {
+            parts.push(self.identifier(what)?);
+        }
+        Ok(parts)
+    }
+
+    /// Both kinds of quote make a string.
+    pub(super) fn string(&mut self, what: &str) -> Result<String> {
+        match self.peek() {
+            Token::SingleQuotedString(text) | Token::DoubleQuotedString(text) => self.advance(text.clone()),
+            Token::Word(word) if word.quote_style == Some('"') => self.advance(word.value.clone()),
+            _ => Err(self.unexpected(&format!("{what} in quotes"))),
+        }
+    }
+
+    pub(super) fn number<T: std::str::FromStr>(&mut self, what: &str) -> Result<T> {
+        let sign = if self.take("-") { "-" } else { "" };
+        match self.peek() {
+            Token::Number(digits, _) => match format!("{sign}{digits}").parse() {
+                Ok(number) => self.advance(number),
+                Err(_) => Err(self.unexpected(what)),
+            },
+            _ => Err(self.unexpected(what)),
+        }
+    }
+
+    /// A string, or words joined by a symbol without quotes, such as `max-compute` or `fs.defaultFS`.
+    pub(super) fn string_or_joined(&mut self, symbol: &str, what: &str) -> Result<String> {
+        self.string(what).or_else(|_| {
+            let mut name = self.word(what)?;
+            while self.take(symbol) {
+                name.extend([symbol.to_owned(), self.word(what).or_else(|_| self.number(what))?]);
+            }
+            Ok(name)
+        })
+    }
+
+    /// Items between parentheses, separated by commas. A comma may follow the last.
+    pub(super) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.expect("(")?;
+        let mut items = Vec::new();
+        while !self.take(")") {
+            items.push(item(self)?);
+            if !self.take(",") && *self.peek() != Token::RParen {
+                return Err(self.unexpected("a comma or )"));
+            }
+        }
+        Ok(items)
+    }
+
+    /// `("key" = "value", ...)`, where the `=` may be left out.
+    pub(super) fn properties(&mut self) -> Result<Properties> {
+        self.discreet = true;
+        let properties = self.list(|cursor| {
+            let key = cursor.string_or_joined(".", "a key")?;
+            cursor.take("=");
+            let plain = ["true", "false"].into_iter().find(|word| cursor.take(word)).map(str::to_owned);
+            Ok((key, plain.map_or_else(|| cursor.number("").or_else(|_| cursor.string("a value")), Ok)?))
+        })?;
+        self.discreet = false;
+        require_distinct(&properties).map(|()| properties)
+    }
+
+    /// The name after a later `STORED AS`.
+    pub(super) fn stored_as(&self) -> Option<String> {
+        let mut ahead = self.clone();
+        while !ahead.take("STORED AS") {
+            ahead.rest = ahead.rest.get(1..)?;
+        }
+        ahead.string_or_joined("-", "").ok()
+    }
+
+    /// Whether a keyword comes anywhere later.
+    pub(super) fn has_ahead(&self, keyword: &str) -> bool {
+        (0..self.rest.len()).any(|skip| Self { rest: &self.rest[skip..], ..self.clone() }.take(keyword))
+    }
+}
+
+pub(super) fn require_distinct(properties: &Properties) -> Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    let repeated = properties.iter().find(|(key, _)| !seen.insert(key));
+    repeated.map_or(Ok(()), |(key, _)| Err(Error::invalid(format!("property {key:?} is given twice; keep one"))))
+}

@@ -1,0 +1,111 @@
+//! Statements about functions, in Doris's, StarRocks's and Hive's forms.
+
+use super::cursor::{Cursor, require_distinct};
+use super::types::data_type;
+use super::{Command, Creation, FunctionDefinition, FunctionName, Parameters, Place, Show};
+use crate::error::{Error, Result};
+use crate::plugin::Properties;
+
+/// After `CREATE [OR REPLACE] [TEMPORARY]`.
+pub(super) fn create(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Option<Command>> {
+    let global = cursor.take("GLOBAL");
+    if !cursor.take("FUNCTION") {
+        return Ok(None);
+    }
+    // Other languages belong to the engine's own function factory.
+    if cursor.has_ahead("LANGUAGE") || cursor.has_ahead("RETURN") {
+        return Ok(None);
+    }
+    let creation = creation.with_guard(cursor)?;
+    let name = name(cursor, global)?;
+    let mut properties = Properties::new();
+    let signature = if cursor.take("AS") {
+        properties.push(("symbol".to_owned(), cursor.string("the class's name")?));
+        if cursor.take("USING") {
+            properties.extend(resources(cursor)?);
+        }
+        None
+    } else {
+        let parameters = parameters(cursor)?.ok_or_else(|| cursor.unexpected("( and the parameters' types, or AS"))?;
+        cursor.expect("RETURNS")?;
+        Some((parameters, data_type(cursor)?))
+    };
+    if cursor.take("PROPERTIES") {
+        properties.extend(cursor.properties()?.into_iter().map(|(key, value)| (key.to_lowercase(), value)));
+    } else if signature.is_some() {
+        return Err(cursor.unexpected("PROPERTIES"));
+    }
+    require_distinct(&properties)?;
+    Ok(Some(Command::CreateFunction(creation, FunctionDefinition { name, signature, properties })))
+}
+
+/// `JAR 'a', JAR 'b'`, as the properties `file` and `file.1`.
+fn resources(cursor: &mut Cursor<'_>) -> Result<Properties> {
+    let mut properties = Properties::new();
+    while properties.is_empty() || cursor.take(",") {
+        cursor.expect("JAR")?;
+        let key = if properties.is_empty() { "file".to_owned() } else { format!("file.{}", properties.len()) };
+        properties.push((key, cursor.string("a jar's path")?));
+    }
+    Ok(properties)
+}
+
+/// After `DROP`.
+pub(super) fn drop(cursor: &mut Cursor<'_>) -> Result<Option<Command>> {
+    let global = cursor.take("GLOBAL");
+    cursor.take("TEMPORARY");
+    if !cursor.take("FUNCTION") {
+        return Ok(None);
+    }
+    let if_exists = cursor.take("IF EXISTS");
+    Ok(Some(Command::DropFunction { name: name(cursor, global)?, parameters: parameters(cursor)?, if_exists }))
+}
+
+/// After `SHOW`.
+pub(super) fn show(cursor: &mut Cursor<'_>) -> Result<Option<Show>> {
+    let create = cursor.take("CREATE");
+    let (global, full) = (cursor.take("GLOBAL"), cursor.take("FULL"));
+    let global = global || cursor.take("GLOBAL");
+    if create && cursor.take("FUNCTION") {
+        return Ok(Some(Show::CreateFunction { name: name(cursor, global)?, parameters: parameters(cursor)? }));
+    }
+    if create || !cursor.take("FUNCTIONS") {
+        return Ok(None);
+    }
+    let place = match !global && (cursor.take("IN") || cursor.take("FROM")) {
+        true => Some(Place::Database(cursor.identifier("a database")?.to_lowercase())),
+        false => global.then_some(Place::Global),
+    };
+    let pattern = cursor.take("LIKE").then(|| cursor.string("a pattern")).transpose()?;
+    Ok(Some(Show::Functions { full, place, pattern }))
+}
+
+fn name(cursor: &mut Cursor<'_>, global: bool) -> Result<FunctionName> {
+    let parts: Vec<String> = cursor.dotted_name("a function's name")?.iter().map(|it| it.to_lowercase()).collect();
+    match (&parts[..], global) {
+        ([name], _) => Ok(FunctionName { place: global.then_some(Place::Global), name: name.clone() }),
+        ([database, name], false) => {
+            Ok(FunctionName { place: Some(Place::Database(database.clone())), name: name.clone() })
+        }
+        _ => Err(Error::invalid("a function's name is name or database.name, and a GLOBAL one has no database")),
+    }
+}
+
+fn parameters(cursor: &mut Cursor<'_>) -> Result<Option<Parameters>> {
+    if !cursor.take("(") {
+        return Ok(None);
+    }
+    let mut parameters = Parameters { types: Vec::new(), variadic: false };
+    while !cursor.take(")") {
+        if !parameters.types.is_empty() {
+            let comma = cursor.take(",");
+            if cursor.take(". . .") {
+                parameters.variadic = true;
+                return cursor.expect(")").map(|()| Some(parameters));
+            }
+            comma.then_some(()).ok_or_else(|| cursor.unexpected("a comma or )"))?;
+        }
+        parameters.types.push(data_type(cursor)?);
+    }
+    Ok(Some(parameters))
+}

@@ -1,0 +1,136 @@
+//! Parses the statements that DataFusion's parser would reject, change or partly drop.
+
+mod catalogs;
+mod cursor;
+mod functions;
+mod script;
+mod types;
+
+use arrow::datatypes::{DataType, Fields};
+use datafusion::common::TableReference;
+
+#[cfg(feature = "cli")]
+pub(crate) use script::split_script;
+pub(super) use script::{Mentions, Tokens};
+
+use crate::error::Result;
+use crate::plugin::Properties;
+use cursor::Cursor;
+
+/// A statement of our own.
+pub(super) enum Command {
+    CreateFunction(Creation, FunctionDefinition),
+    DropFunction { name: FunctionName, parameters: Option<Parameters>, if_exists: bool },
+    CreateCatalog(Creation, CatalogDefinition),
+    DropCatalog { name: String, if_exists: bool },
+    CreateTable(Creation, TableDefinition),
+    Show(Show),
+}
+
+/// A statement of our own that only lists.
+pub(super) enum Show {
+    Functions { full: bool, place: Option<Place>, pattern: Option<String> },
+    CreateFunction { name: FunctionName, parameters: Option<Parameters> },
+    Catalogs,
+}
+
+/// What to do about a definition that is already there.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Creation {
+    pub(super) or_replace: bool,
+    pub(super) if_not_exists: bool,
+    pub(super) temporary: bool,
+}
+
+/// Where a function lives.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Place {
+    Database(String),
+    Global,
+}
+
+/// In lower case, since function names ignore it.
+#[derive(Clone, Debug)]
+pub(super) struct FunctionName {
+    /// Absent when the statement does not say.
+    pub(super) place: Option<Place>,
+    pub(super) name: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Parameters {
+    pub(super) types: Vec<DataType>,
+    /// The last type may repeat, any number of times from none.
+    pub(super) variadic: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct FunctionDefinition {
+    pub(super) name: FunctionName,
+    /// The parameters and the result; absent in Hive's form, where the class gives them.
+    pub(super) signature: Option<(Parameters, DataType)>,
+    /// With keys in lower case.
+    pub(super) properties: Properties,
+}
+
+#[derive(Clone)]
+pub(super) struct CatalogDefinition {
+    pub(super) name: String,
+    pub(super) plugin: String,
+    pub(super) properties: Properties,
+}
+
+#[derive(Clone)]
+pub(super) struct TableDefinition {
+    pub(super) name: TableReference,
+    pub(super) columns: Fields,
+    pub(super) plugin: String,
+    /// With `LOCATION` as `location`.
+    pub(super) options: Properties,
+}
+
+/// `None` for a statement that is DataFusion's. `is_native_format` says whether DataFusion reads a `STORED AS` name.
+pub(super) fn parse(tokens: &Tokens, is_native_format: &dyn Fn(&str) -> bool) -> Result<Option<Command>> {
+    let mut cursor = Cursor::new(tokens);
+    let command = if cursor.take("CREATE") {
+        create(&mut cursor, is_native_format)?
+    } else if cursor.take("DROP") {
+        if cursor.take("CATALOG") { Some(catalogs::drop_catalog(&mut cursor)?) } else { functions::drop(&mut cursor)? }
+    } else if cursor.take("SHOW CATALOGS") {
+        Some(Command::Show(Show::Catalogs))
+    } else if cursor.take("SHOW") {
+        functions::show(&mut cursor)?.map(Command::Show)
+    } else {
+        None
+    };
+    command.map(|command| cursor.expect_end().map(|()| command)).transpose()
+}
+
+fn create(cursor: &mut Cursor<'_>, is_native_format: &dyn Fn(&str) -> bool) -> Result<Option<Command>> {
+    let or_replace = cursor.take("OR REPLACE");
+    let temporary = cursor.take("TEMPORARY") || cursor.take("TEMP");
+    let creation = Creation { or_replace, temporary, if_not_exists: false };
+    if cursor.take("CATALOG") {
+        catalogs::create_catalog(cursor, creation).map(Some)
+    } else if cursor.take("EXTERNAL TABLE") {
+        let is_ours = cursor.stored_as().is_some_and(|format| !is_native_format(&format));
+        is_ours.then(|| catalogs::create_table(cursor, creation)).transpose()
+    } else {
+        functions::create(cursor, creation)
+    }
+}
+
+impl Creation {
+    fn with_guard(self, cursor: &mut Cursor<'_>) -> Result<Self> {
+        let if_not_exists = cursor.take("IF NOT EXISTS");
+        if if_not_exists && self.or_replace {
+            return Err(crate::Error::invalid("OR REPLACE and IF NOT EXISTS contradict each other; keep one"));
+        }
+        Ok(Self { if_not_exists, ..self })
+    }
+}
+
+/// Text as a string in `PROPERTIES`.
+pub(super) fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}

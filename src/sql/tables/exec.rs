@@ -1,0 +1,166 @@
+//! The physical scan of a plugin's table.
+
+use std::fmt;
+use std::sync::Arc;
+
+use arrow::array::{RecordBatch, RecordBatchOptions};
+use arrow::datatypes::SchemaRef;
+use datafusion::common::Statistics;
+use datafusion::common::stats::Precision;
+use datafusion::common::tree_node::TreeNodeRecursion;
+use datafusion::error::Result;
+use datafusion::execution::{SendableRecordBatchStream, TaskContext};
+use datafusion::physical_expr::{EquivalenceProperties, PhysicalExpr};
+use datafusion::physical_plan::execution_plan::{Boundedness, EmissionType};
+use datafusion::physical_plan::metrics::{
+    BaselineMetrics, ExecutionPlanMetricsSet, MetricBuilder, MetricsSet, RecordOutput,
+};
+use datafusion::physical_plan::stream::RecordBatchReceiverStreamBuilder;
+use datafusion::physical_plan::{
+    DisplayAs, DisplayFormatType, ExecutionPlan, Partitioning, PlanProperties, StatisticsArgs,
+};
+use parking_lot::Mutex;
+
+use super::splits::SplitQueue;
+use crate::catalog::Table;
+
+pub(super) struct JavaScanExec {
+    table: Table,
+    description: String,
+    properties: Arc<PlanProperties>,
+    run: Mutex<Run>,
+    metrics: ExecutionPlanMetricsSet,
+}
+
+/// A partition that is executed a second time, as in a recursive query, begins a new run.
+struct Run {
+    queue: Arc<SplitQueue>,
+    started: Vec<bool>,
+}
+
+impl JavaScanExec {
+    /// It gets a partition for each split, up to `max_partitions`.
+    pub(super) async fn new(queue: Arc<SplitQueue>, schema: SchemaRef, max_partitions: usize) -> Result<Self> {
+        let (table, fetching) = (queue.table.clone(), Arc::clone(&queue));
+        let fetch = move || Ok((fetching.prefetch(max_partitions)?, fetching.plan()?.description().to_owned()));
+        let (splits, description) = table.context().pool.run(fetch).await?;
+        let partitions = splits.clamp(1, max_partitions.max(1));
+        let properties = PlanProperties::new(
+            EquivalenceProperties::new(schema),
+            Partitioning::UnknownPartitioning(partitions),
+            EmissionType::Incremental,
+            Boundedness::Bounded,
+        );
+        let run = Mutex::new(Run { queue, started: vec![false; partitions] });
+        Ok(Self { table, description, properties: Arc::new(properties), run, metrics: ExecutionPlanMetricsSet::new() })
+    }
+
+    fn join_run(&self, partition: usize) -> Result<Arc<SplitQueue>> {
+        let mut run = self.run.lock();
+        if *run
+            .started
+            .get(partition)
+            .ok_or_else(|| crate::Error::internal(format!("a scan has no partition {partition}")))?
+        {
+            *run = Run { queue: Arc::new(run.queue.again()), started: vec![false; run.started.len()] };
+        }
+        run.started[partition] = true;
+        Ok(Arc::clone(&run.queue))
+    }
+}
+
+impl ExecutionPlan for JavaScanExec {
+    fn name(&self) -> &str {
+        "JavaScanExec"
+    }
+
+    fn properties(&self) -> &Arc<PlanProperties> {
+        &self.properties
+    }
+
+    fn children(&self) -> Vec<&Arc<dyn ExecutionPlan>> {
+        Vec::new()
+    }
+
+    fn apply_expressions(
+        &self,
+        _: &mut dyn FnMut(&Arc<dyn PhysicalExpr>) -> Result<TreeNodeRecursion>,
+    ) -> Result<TreeNodeRecursion> {
+        Ok(TreeNodeRecursion::Continue)
+    }
+
+    fn with_new_children(self: Arc<Self>, _: Vec<Arc<dyn ExecutionPlan>>) -> Result<Arc<dyn ExecutionPlan>> {
+        Ok(self)
+    }
+
+    fn reset_state(self: Arc<Self>) -> Result<Arc<dyn ExecutionPlan>> {
+        // Whichever partition comes next begins a new run.
+        let mut run = self.run.lock();
+        if run.started.contains(&true) {
+            run.started.fill(true);
+        }
+        drop(run);
+        Ok(self)
+    }
+
+    fn execute(&self, partition: usize, _: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
+        let (queue, schema, metrics) = (self.join_run(partition)?, self.schema(), self.metrics.clone());
+        let baseline = BaselineMetrics::new(&metrics, partition);
+        let splits = MetricBuilder::new(&metrics).counter("splits", partition);
+        // One batch is read ahead, so Java and the engine work at the same time.
+        let mut stream = RecordBatchReceiverStreamBuilder::new(Arc::clone(&schema), 1);
+        let sender = stream.tx();
+        stream.spawn(async move {
+            let mut statistics = std::collections::HashMap::new();
+            loop {
+                let opening = Arc::clone(&queue);
+                let Some(mut scanner) = queue.table.context().pool.run(move || opening.open_next()).await? else {
+                    return Ok(());
+                };
+                splits.add(1);
+                while let Some(batch) = scanner.next_batch_async().await? {
+                    let rows = RecordBatchOptions::new().with_row_count(Some(batch.num_rows()));
+                    let batch = RecordBatch::try_new_with_options(Arc::clone(&schema), batch.into_parts().1, &rows)?;
+                    if sender.send(Ok(batch.record_output(&baseline))).await.is_err() {
+                        return Ok(());
+                    }
+                }
+                for (name, total) in scanner.statistics() {
+                    let counter = statistics
+                        .entry(name.clone())
+                        .or_insert_with(|| MetricBuilder::new(&metrics).counter(name, partition));
+                    counter.add(total.max(0) as usize);
+                }
+            }
+        });
+        Ok(stream.build())
+    }
+
+    fn metrics(&self) -> Option<MetricsSet> {
+        Some(self.metrics.clone_inner())
+    }
+
+    fn statistics_from_inputs(&self, _: &[Arc<Statistics>], arguments: &StatisticsArgs) -> Result<Arc<Statistics>> {
+        let share = if arguments.partition().is_some() { self.properties.partitioning.partition_count() } else { 1 };
+        let estimate =
+            |total: Option<u64>| total.map_or(Precision::Absent, |total| Precision::Inexact(total as usize / share));
+        let statistics = Statistics::new_unknown(&self.schema()).with_num_rows(estimate(self.table.estimated_rows()));
+        Ok(Arc::new(statistics.with_total_byte_size(estimate(self.table.estimated_bytes()))))
+    }
+}
+
+impl DisplayAs for JavaScanExec {
+    fn fmt_as(&self, format: DisplayFormatType, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (plugin, description) = (self.table.plugin(), &self.description);
+        match format {
+            DisplayFormatType::TreeRender => write!(f, "plugin={plugin}\nscan={description}"),
+            _ => write!(f, "JavaScanExec: plugin={plugin}, scan={description}"),
+        }
+    }
+}
+
+impl fmt::Debug for JavaScanExec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fmt_as(DisplayFormatType::Default, f)
+    }
+}

@@ -1,0 +1,164 @@
+//! Plugins' tables as DataFusion sees them.
+
+mod exec;
+mod filters;
+mod splits;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use arrow::datatypes::{Field, Schema, SchemaRef};
+use async_trait::async_trait;
+use datafusion::catalog::{Session, TableProvider};
+use datafusion::common::DFSchema;
+use datafusion::common::ResolvedTableReference;
+use datafusion::datasource::TableType;
+use datafusion::error::Result;
+use datafusion::logical_expr::expr_rewriter::unnormalize_cols;
+use datafusion::logical_expr::utils::conjunction;
+use datafusion::logical_expr::{Expr, TableProviderFilterPushDown};
+use datafusion::physical_plan::ExecutionPlan;
+use datafusion::physical_plan::filter::FilterExecBuilder;
+
+use crate::catalog::{Catalog, Filter, FilterSupport, ScanRequest, Table};
+use crate::error::{Error, ErrorKind, listing};
+use exec::JavaScanExec;
+use splits::SplitQueue;
+
+/// A catalog's tables, by schema.
+pub(super) type Listing = BTreeMap<String, Vec<String>>;
+
+/// Blocks.
+pub(super) fn list_tables(catalog: &Catalog) -> crate::Result<Listing> {
+    catalog.schemas()?.into_iter().map(|schema| Ok((schema.clone(), catalog.tables(&schema)?))).collect()
+}
+
+/// The table of that name or, failing that, the only one that differs from it in case alone. Blocks.
+pub(super) fn find_table(catalog: &Catalog, name: &ResolvedTableReference) -> crate::Result<Table> {
+    if let Some(table) = catalog.table(&name.schema, &name.table)? {
+        return Ok(table);
+    }
+    let schema = spelling_of(&name.schema, catalog.schemas()?, "schema", &name.catalog)?;
+    let table = spelling_of(&name.table, catalog.tables(&schema)?, "table", &format!("{}.{schema}", name.catalog))?;
+    catalog.table(&schema, &table)?.ok_or_else(|| Error::new(ErrorKind::NotFound, format!("table {name} is gone")))
+}
+
+fn spelling_of(wanted: &str, mut known: Vec<String>, what: &str, place: &str) -> crate::Result<String> {
+    const MAX_LISTED: usize = 20;
+    let folded = wanted.to_lowercase();
+    let alike: Vec<&String> = known.iter().filter(|name| name.to_lowercase() == folded).collect();
+    match alike[..] {
+        [only] => Ok(only.clone()),
+        [] => {
+            known.sort_by_cached_key(|name| strsim::levenshtein(&name.to_lowercase(), &folded));
+            let nearest = listing(known.iter().take(MAX_LISTED));
+            Err(Error::new(
+                ErrorKind::NotFound,
+                format!("{place} has no {what} {wanted:?}; the nearest are: {nearest}"),
+            ))
+        }
+        _ if alike.iter().any(|name| *name == wanted) => Ok(wanted.to_owned()),
+        _ => {
+            Err(Error::invalid(format!("{what} {wanted:?} is ambiguous in {place}; quote one of: {}", listing(alike))))
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct PluginTable {
+    table: Table,
+    /// The table's columns, under the names that the statement uses.
+    schema: SchemaRef,
+}
+
+impl PluginTable {
+    pub(super) fn new(table: Table) -> Self {
+        Self { schema: table.schema(), table }
+    }
+
+    pub(super) fn renamed(table: Table, names: &[String]) -> Self {
+        let columns = table.schema();
+        let fields = columns.fields().iter().zip(names).map(|(field, name)| field.as_ref().clone().with_name(name));
+        Self { schema: Arc::new(Schema::new(fields.collect::<Vec<Field>>())), table }
+    }
+
+    fn to_filter(&self, expr: &Expr) -> Option<Filter> {
+        let columns = self.table.schema();
+        filters::to_filter(expr, &|name| Some(columns.field(self.schema.index_of(name).ok()?).name().clone()))
+    }
+
+    async fn plan(&self, columns: &[usize], filters: &[Filter], limit: Option<usize>) -> Result<Arc<SplitQueue>> {
+        let schema = self.table.schema();
+        let request = ScanRequest::default().columns(columns.iter().map(|column| schema.field(*column).name()));
+        let request = filters.iter().cloned().fold(request, ScanRequest::filter);
+        let request = limit.into_iter().fold(request, |request, limit| request.limit(limit as u64));
+        let queue = Arc::new(SplitQueue::new(self.table.clone(), request));
+        let planning = Arc::clone(&queue);
+        self.table.context().pool.run(move || planning.plan().map(drop)).await?;
+        Ok(queue)
+    }
+}
+
+#[async_trait]
+impl TableProvider for PluginTable {
+    fn schema(&self) -> SchemaRef {
+        Arc::clone(&self.schema)
+    }
+
+    fn table_type(&self) -> TableType {
+        TableType::Base
+    }
+
+    /// This cannot ask the plugin, since it must not block. So `scan` itself applies what the plugin leaves.
+    fn supports_filters_pushdown(&self, filters: &[&Expr]) -> Result<Vec<TableProviderFilterPushDown>> {
+        let support = |expr: &&Expr| match self.to_filter(expr) {
+            Some(_) => TableProviderFilterPushDown::Exact,
+            None => TableProviderFilterPushDown::Unsupported,
+        };
+        Ok(filters.iter().map(support).collect())
+    }
+
+    async fn scan(
+        &self,
+        state: &dyn Session,
+        projection: Option<&Vec<usize>>,
+        conditions: &[Expr],
+        limit: Option<usize>,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
+        let wanted = projection.cloned().unwrap_or_else(|| (0..self.schema.fields().len()).collect());
+        let (mut offered, mut filters, mut residual) = (Vec::new(), Vec::new(), Vec::new());
+        for condition in unnormalize_cols(conditions.iter().cloned()) {
+            match self.to_filter(&condition) {
+                Some(filter) => {
+                    offered.push(condition);
+                    filters.push(filter);
+                }
+                None => residual.push(condition),
+            }
+        }
+        let limit = limit.filter(|_| residual.is_empty());
+        let mut columns = wanted.clone();
+        // A filter that the plugin leaves to us may need more columns, and those need a new plan.
+        let (queue, predicate) = loop {
+            let queue = self.plan(&columns, &filters, limit).await?;
+            let plan = queue.plan()?;
+            let inexact = offered.iter().zip(plan.filter_support()).filter(|(_, mark)| **mark != FilterSupport::Exact);
+            let predicate = conjunction(inexact.map(|(condition, _)| condition).chain(&residual).cloned());
+            let needed = predicate.iter().flat_map(Expr::column_refs).map(|column| self.schema.index_of(&column.name));
+            let mut missing = needed.collect::<Result<Vec<_>, _>>()?;
+            missing.retain(|column| !columns.contains(column));
+            if missing.is_empty() {
+                break (queue, predicate);
+            }
+            missing.sort_unstable();
+            columns.extend(missing);
+        };
+        let schema = Arc::new(self.schema.project(&columns)?);
+        let scan = Arc::new(JavaScanExec::new(queue, Arc::clone(&schema), state.config().target_partitions()).await?);
+        let Some(predicate) = predicate else { return Ok(scan) };
+        let predicate = state.create_physical_expr(predicate, &DFSchema::try_from(schema)?)?;
+        Ok(Arc::new(
+            FilterExecBuilder::new(predicate, scan).apply_projection(Some((0..wanted.len()).collect()))?.build()?,
+        ))
+    }
+}

@@ -1,0 +1,204 @@
+//! The `sunda` program, as a user runs it.
+
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use sunda::arrow::ipc::reader::StreamReader;
+
+use crate::sql::hive_form;
+use crate::support::*;
+
+/// The program, on a new installation of its own.
+pub(crate) fn program() -> Command {
+    let folder = new_folder();
+    std::os::unix::fs::symlink(home().join("lib"), folder.join("lib")).unwrap();
+    program_at(&folder)
+}
+
+pub(crate) fn program_at(home: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sunda"));
+    command
+        .current_dir(home)
+        .env("SUNDA_HOME", home)
+        .env("SUNDA_JNI_PLUGIN_DIR", plugin_root())
+        .env("JAVA_OPTS", "-Xcheck:jni");
+    command.stdin(Stdio::null());
+    command
+}
+
+#[track_caller]
+pub(crate) fn stdout(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+pub(crate) fn failure(command: &mut Command) -> String {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    assert_eq!(status.code(), Some(1), "{}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stderr).unwrap()
+}
+
+const VALUES: &str =
+    "SELECT 'a,\"b' AS s, '' AS e, NULL AS n, [1, NULL] AS l, map([1], ['x']) AS m, CAST('NaN' AS DOUBLE) AS f";
+
+#[test]
+fn each_format_prints_results_and_nothing_else() {
+    let print = |format: &str| {
+        let script = format!(
+            "{}; SELECT chatty() AS one; {VALUES}; CREATE TABLE t (a INT)",
+            hive_form("chatty", "Hostile$Print")
+        );
+        program().args(["sql", "--format", format, "-c", &script]).output().unwrap().stdout
+    };
+    let text = |format| String::from_utf8(print(format)).unwrap();
+    assert_eq!(text("csv"), "one\n1\ns,e,n,l,m,f\n\"a,\"\"b\",\"\",,\"[1,null]\",\"{\"\"1\"\":\"\"x\"\"}\",NaN\n");
+    assert_eq!(
+        text("json"),
+        "{\"one\":1}\n{\"s\":\"a,\\\"b\",\"e\":\"\",\"n\":null,\"l\":[1,null],\"m\":{\"1\":\"x\"},\"f\":\"NaN\"}\n"
+    );
+    assert!(text("table").starts_with("+-----+\n| one |\n+-----+\n| 1   |\n+-----+\n+---"));
+    let batches: Vec<_> = StreamReader::try_new(&print("arrow")[..], None).unwrap().map(Result::unwrap).collect();
+    assert_eq!(rows(&batches), ["a,\"b||NULL|[1, NULL]|{1: x}|NaN"]);
+}
+
+#[test]
+fn an_empty_result_keeps_its_header() {
+    let print = |format| stdout(program().args(["sql", "--format", format, "-c", "SELECT 1 AS a WHERE false"]));
+    assert_eq!([print("csv"), print("json"), print("table")], ["a\n", "", "+---+\n| a |\n+---+\n+---+\n"]);
+}
+
+#[test]
+fn statements_run_in_the_order_given_and_stop_at_the_first_error() {
+    let file = new_folder().join("é.sql");
+    std::fs::write(&file, "\u{feff}-- a comment;\r\nSELECT 2 AS n;\r\nSELECT ';' AS n").unwrap();
+    let mut command = program();
+    command.args(["sql", "--format", "json", "-c", "SELECT 1 AS n", "-f", &text(&file), "-c", "SELECT nope; SELECT 4"]);
+    assert_eq!(command.output().unwrap().stdout, b"{\"n\":1}\n{\"n\":2}\n{\"n\":\";\"}\n");
+    assert_says(failure(&mut command), &["error: ", "nope"]);
+    assert_says(failure(program().args(["sql", "-f", "absent.sql"])), &["absent.sql: No such file"]);
+    assert_eq!(
+        stdout(program().args(["sql", "--format=csv"]).stdin(std::fs::File::open(file).unwrap())),
+        "n\n2\nn\n;\n"
+    );
+    assert_eq!(program().args(["sql", "--format", "xml"]).output().unwrap().status.code(), Some(2));
+}
+
+#[test]
+fn settings_come_from_the_file_then_the_environment_then_the_command_line() {
+    let home = new_folder();
+    std::fs::create_dir(home.join("conf")).unwrap();
+    std::fs::write(home.join("conf/sunda.toml"), "\u{feff}time_zone = 'Asia/Tokyo'\r\nlog_dir = 'my logs'\r\n")
+        .unwrap();
+    let zone =
+        |command: &mut Command| stdout(command.args(["--format=csv", "-c", "SHOW datafusion.execution.time_zone"]));
+    assert_says(zone(program_at(&home).arg("sql")), &["Asia/Tokyo"]);
+    assert_says(zone(program_at(&home).env("SUNDA_TIME_ZONE", "+08:00").arg("sql")), &["+08:00"]);
+    let both_sides = ["--set", "time_zone=Europe/Oslo", "sql", "--set=batch_rows=7"];
+    assert_says(zone(program_at(&home).env("SUNDA_TIME_ZONE", "+08:00").args(both_sides)), &["Europe/Oslo"]);
+
+    assert_says(
+        failure(program_at(&home).args(["plugin", "list", "--set", "timezone=UTC"])),
+        &["the nearest is time_zone"],
+    );
+    std::fs::write(home.join("conf/sunda.toml"), "java_heap = '1g'").unwrap();
+    assert_says(
+        failure(program_at(&home).args(["sql", "-c", "SELECT 1"])),
+        &["sunda.toml", "the nearest is java_heap_size"],
+    );
+}
+
+#[test]
+fn plain_sql_needs_no_java_and_a_java_use_says_what_to_install() {
+    let without_java = |statement: &str| {
+        let mut command = program();
+        command.env_remove("JAVA_HOME").env("PATH", "/nowhere").args(["sql", "--format=csv", "-c", statement]);
+        command
+    };
+    assert_eq!(stdout(&mut without_java("SELECT 1 AS a")), "a\n1\n");
+    assert_says(failure(&mut without_java(&hive_form("f", "Values$AddOne"))), &["install a JDK 17"]);
+}
+
+#[test]
+fn a_jar_may_have_any_name_under_the_c_locale() {
+    let path = new_folder().join("函数 é.jar");
+    std::fs::copy(jar("library-2"), &path).unwrap();
+    let script = format!("CREATE FUNCTION f AS 'acme.Library' USING JAR '{}'; SELECT f() AS n", text(path));
+    assert_eq!(stdout(program().env("LC_ALL", "C").args(["sql", "--format=csv", "-c", &script])), "n\n2\n");
+}
+
+#[test]
+fn a_timeout_ends_java_and_plain_queries_and_a_reader_may_leave() {
+    let sleep = format!("{}; SELECT nap(3600000)", hive_form("nap", "Hostile$Sleep"));
+    for script in [&sleep, "SELECT max(value % 7) FROM generate_series(1, 1000000000000)"] {
+        assert_says(failure(program().args(["sql", "--set", "query_timeout=2", "-c", script])), &["query_timeout"]);
+    }
+    let endless = ["sql", "--format=csv", "-c", "SELECT * FROM generate_series(1, 1000000000000)"];
+    let mut child = program().args(endless).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn plugin_list_starts_no_jvm_unless_it_is_to_load() {
+    let plugins = plugin_root();
+    deploy(&plugins, "throws", &[jar("probe")]);
+    let list = |arguments: &[&str]| {
+        let output =
+            program().env("SUNDA_JNI_PLUGIN_DIR", &plugins).args(["plugin", "list"]).args(arguments).output().unwrap();
+        (
+            output.status.code(),
+            String::from_utf8(output.stdout)
+                .unwrap()
+                .split(' ')
+                .filter(|it| !it.is_empty())
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
+    };
+    let (code, listed) = list(&["--set", "java_home=/nowhere"]);
+    assert_says(listed, &["java-udf 1.0 NOT_LOADED\n", "jdbc 1.0 NOT_LOADED\n"]);
+    let (code_after_loading, listed) = list(&["--load"]);
+    assert_says(listed, &["jdbc 1.0 READY catalog, reader", "throws 1.0 FAILED", "no licence"]);
+    assert_eq!((code, code_after_loading), (Some(0), Some(1)));
+}
+
+/// `script` gives the program a terminal.
+#[test]
+fn the_shell_survives_errors_and_ctrl_c_and_keeps_a_history_without_secrets() {
+    let (state, template) = (new_folder(), program());
+    let screen = state.join("screen");
+    let mut terminal = Command::new("script");
+    terminal
+        .envs(template.get_envs().filter_map(|(key, value)| Some((key, value?))))
+        .env("XDG_STATE_HOME", &state)
+        .env("TERM", "xterm");
+    terminal.args(["-qefc", &format!("exec '{}' sql --format=json", env!("CARGO_BIN_EXE_sunda")), "/dev/null"]);
+    let mut shell = terminal.stdin(Stdio::piped()).stdout(std::fs::File::create(&screen).unwrap()).spawn().unwrap();
+    let mut keys = shell.stdin.take().unwrap();
+    let mut seen = 0;
+    let mut type_and_await = |typed: &str, awaited: &[&str]| {
+        keys.write_all(typed.as_bytes()).unwrap();
+        for text in awaited {
+            let find = || String::from_utf8_lossy(&std::fs::read(&screen).unwrap()[seen..]).find(text);
+            eventually(text, || find().is_some());
+            seen += find().unwrap() + text.len();
+        }
+    };
+    type_and_await("", &["sunda> "]);
+    type_and_await("SELECT 6 *\r", &["-> "]);
+    type_and_await("7 AS n;\r", &["{\"n\":42}", "sunda> "]);
+    type_and_await(
+        "CREATE CATALOG c PROPERTIES ('type' = 'absent', 'password' = 'hunter2');\r",
+        &["is not deployed", "sunda> "],
+    );
+    type_and_await("SELECT 1 AS a; SELECT max(value % 7) FROM generate_series(1, 1000000000000);\r", &["{\"a\":1}"]);
+    type_and_await("\u{3}", &["was cancelled", "sunda> "]);
+    type_and_await("\u{1b}[A\u{1b}[A\r", &["{\"n\":42}", "sunda> "]);
+    type_and_await("exit\r", &[]);
+    assert!(shell.wait().unwrap().success());
+    let history = std::fs::read_to_string(state.join("sunda/history")).unwrap();
+    assert!(history.contains("SELECT 6 *") && !history.contains("hunter2"), "{history}");
+}

@@ -1,0 +1,19 @@
+//! Every integration test, in one binary, since each one costs a link of DataFusion. Run them with `bin/test`.
+
+mod support;
+
+mod batches;
+mod catalogs;
+mod functions;
+mod lifecycle;
+mod logging;
+mod plugins;
+mod scanners;
+mod signals;
+mod threads;
+
+#[cfg(feature = "sql")]
+mod sql;
+
+#[cfg(feature = "cli")]
+mod cli;

@@ -1,0 +1,65 @@
+//! SQL through a session.
+
+mod functions;
+mod jdbc;
+mod tables;
+
+use sunda::datafusion::prelude::{SessionConfig, SessionContext};
+use sunda::{Session, Sunda};
+use tokio::runtime::Runtime;
+
+use crate::support::{self, jar, rows, text};
+
+pub(crate) struct Sql {
+    pub(crate) runtime: Runtime,
+    pub(crate) sunda: Sunda,
+    pub(crate) session: Session,
+}
+
+impl Sql {
+    pub(crate) fn new() -> Self {
+        Self::on(support::sunda(), 4)
+    }
+
+    pub(crate) fn on(sunda: Sunda, partitions: usize) -> Self {
+        let settings = SessionConfig::new().with_information_schema(true).with_target_partitions(partitions);
+        let session = sunda.session(SessionContext::new_with_config(settings)).unwrap();
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_time().build().unwrap();
+        Self { runtime, sunda, session }
+    }
+
+    pub(crate) fn try_run(&self, statement: &str) -> Result<Vec<String>, String> {
+        let batches = self.runtime.block_on(async { self.session.sql(statement).await?.collect().await });
+        batches.map(|batches| rows(&batches)).map_err(|error| error.strip_backtrace())
+    }
+
+    /// Each row as its values between bars.
+    #[track_caller]
+    pub(crate) fn run(&self, statement: &str) -> Vec<String> {
+        match self.try_run(statement) {
+            Ok(rows) => rows,
+            Err(error) => panic!("{statement}: {error}"),
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn fails(&self, statement: &str, words: &[&str]) {
+        support::assert_says(self.try_run(statement).expect_err(statement), words);
+    }
+
+    #[track_caller]
+    pub(crate) fn column_names(&self, statement: &str) -> Vec<String> {
+        let frame = self.runtime.block_on(self.session.sql(statement)).unwrap();
+        frame.schema().fields().iter().map(|field| field.name().clone()).collect()
+    }
+}
+
+/// The `PROPERTIES` of a class in the tests' own jar, with more of them.
+pub(crate) fn properties(class: &str, more: &str) -> String {
+    format!(r#"PROPERTIES ("file" = "{}", "symbol" = "udf.{class}"{more})"#, text(jar("udfs")))
+}
+
+/// Hive's form, for a class in the tests' own jar.
+pub(crate) fn hive_form(name: &str, class: &str) -> String {
+    format!("CREATE FUNCTION {name} AS 'udf.{class}' USING JAR '{}'", text(jar("udfs")))
+}
