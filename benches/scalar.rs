@@ -47,7 +47,8 @@ fn main() -> Outcome {
         compare(&bench, "add", "Add", &dense, 15.0)?;
         compare(&bench, "add, 6% nulls", "Add", &sparse, 5.0)?;
         compare(&bench, "mask", "Mask", &strings, 1.3)?;
-        let [limit] = support::nanos_per_row([&mut || Ok(drop(black_box(add_wrapping(&dense[0], &dense[1])?)))])?;
+        let mut native = || Ok(black_box(add_wrapping(&dense[0], &dense[1])).map(drop)?);
+        let [limit] = support::nanos_per_row([&mut native])?;
         println!("{:24} {limit:7.2}", "arrow-rs add (the limit)");
         Ok(())
     })

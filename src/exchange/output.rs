@@ -198,14 +198,22 @@ fn import<'a>(
         children = vec![pairs.child_data(children).build()?];
     }
     let has_validity = *node.data_type != DataType::Null;
-    let data = ArrayData::builder(node.data_type.clone())
+    let is_plain_text = *node.data_type == DataType::Utf8 && is_ordered_ascii(buffers[0].typed_data(), &buffers[1]);
+    let builder = ArrayData::builder(node.data_type.clone())
         .len(length)
         .null_bit_buffer(has_validity.then(|| written(node.validity, length.div_ceil(8))).transpose()?)
         .buffers(buffers)
-        .child_data(children)
-        .build()?;
+        .child_data(children);
+    // SAFETY: the buffers were cut to the lengths that the type needs, and the check above covers their contents.
+    let data = if is_plain_text { unsafe { builder.build_unchecked() } } else { builder.build()? };
     validate_range(&data)?;
     Ok(data)
+}
+
+/// The common case of valid strings, in two passes that vectorise; Arrow's general check goes row by row.
+fn is_ordered_ascii(offsets: &[i32], data: &[u8]) -> bool {
+    let ordered = offsets.iter().zip(&offsets[1..]).fold(true, |ordered, (start, end)| ordered & (start <= end));
+    ordered && offsets[0] == 0 && data.is_ascii()
 }
 
 /// What Arrow's own validation leaves out, and bulk or raw writes could break.
@@ -219,14 +227,15 @@ fn validate_range(data: &ArrayData) -> Result<(), ArrowError> {
             min(array).into_iter().chain(max(array)).all(|time| (0..86_400 * per_second).contains(&time.into()));
         if within { Ok(()) } else { Err(invalid("a time is not within a day")) }
     }
+    // Arrow's own check takes a negative scale for one that exceeds the precision.
+    fn digits<T: types::DecimalType>(array: ArrayRef, precision: u8) -> Result<(), ArrowError> {
+        let within = array.as_primitive::<T>().iter().flatten().all(|it| T::is_valid_decimal_precision(it, precision));
+        if within { Ok(()) } else { Err(invalid("a decimal has more digits than its precision")) }
+    }
     let array = || make_array(data.clone());
     match data.data_type() {
-        DataType::Decimal128(precision, _) => {
-            array().as_primitive::<types::Decimal128Type>().validate_decimal_precision(*precision)
-        }
-        DataType::Decimal256(precision, _) => {
-            array().as_primitive::<types::Decimal256Type>().validate_decimal_precision(*precision)
-        }
+        DataType::Decimal128(precision, _) => digits::<types::Decimal128Type>(array(), *precision),
+        DataType::Decimal256(precision, _) => digits::<types::Decimal256Type>(array(), *precision),
         DataType::Time32(TimeUnit::Second) => time_of_day::<types::Time32SecondType>(array(), 1),
         DataType::Time32(_) => time_of_day::<types::Time32MillisecondType>(array(), 1_000),
         DataType::Time64(TimeUnit::Microsecond) => time_of_day::<types::Time64MicrosecondType>(array(), 1_000_000),

@@ -16,7 +16,7 @@ impl Function {
     /// A volatile scalar function, which binds to the argument types of each call. Its instances serve every query that
     /// uses it, one thread at a time.
     pub fn to_scalar_udf(&self, name: &str) -> ScalarUDF {
-        JavaScalar::new(Arc::new(CallSite::given(name, self.clone())), None).into()
+        JavaScalar::new(Arc::new(CallSite::given(name, self.clone())), name).into()
     }
 }
 

@@ -204,8 +204,8 @@ fn the_system_class_path_serves_the_hosts_hadoop_and_no_plugin() {
         );
         assert_eq!(fact(&sunda, "probe", "sees", "org.apache.hadoop.fs.FileSystem"), "false");
         assert_eq!(fact(&sunda, "probe", "resources", "core-default.xml"), "false 0");
-        assert_says(std::fs::read_to_string(scratch().join("log/hadoop.log")).unwrap(), &["Hadoop speaks"]);
-        assert!(!java_log().contains("Hadoop speaks"));
+        assert_says(std::fs::read_to_string(scratch().join("log/hadoop.log")).unwrap(), &["NativeCodeLoader"]);
+        assert!(!java_log().contains("NativeCodeLoader"));
     });
     children.iter().for_each(Child::assert_passed);
 }

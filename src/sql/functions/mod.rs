@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use arrow::array::ArrayRef;
 use arrow::datatypes::{DataType, FieldRef};
-use datafusion::logical_expr::{Signature, TypeSignature, Volatility};
+use datafusion::common::ScalarValue;
+use datafusion::logical_expr::{Expr, Signature, TypeSignature, Volatility};
 
 pub(super) use scalar::JavaScalar;
 
@@ -68,6 +69,15 @@ impl CallSite {
             Target::Given(_) => Volatility::Volatile,
         };
         Signature::one_of(vec![TypeSignature::Nullary, TypeSignature::VariadicAny], volatility)
+    }
+
+    /// A literal is named as it is bound, so that calls of different overloads get different names.
+    fn column_name(&self, arguments: &[Expr]) -> String {
+        let name = |(position, argument): (usize, &Expr)| {
+            let literal = self.constants.get(position).and_then(|it| ScalarValue::try_from_array(it.as_ref()?, 0).ok());
+            literal.map_or_else(|| argument.schema_name().to_string(), |literal| format!("{literal:?}"))
+        };
+        format!("{}({})", self.name, arguments.iter().enumerate().map(name).collect::<Vec<_>>().join(","))
     }
 
     /// Chooses the signature. Uses no Java.

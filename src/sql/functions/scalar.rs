@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arrow::datatypes::{DataType, Field, FieldRef};
 use datafusion::error::Result;
-use datafusion::logical_expr::{ColumnarValue, ReturnFieldArgs, ScalarFunctionArgs, ScalarUDFImpl, Signature};
+use datafusion::logical_expr::{ColumnarValue, Expr, ReturnFieldArgs, ScalarFunctionArgs, ScalarUDFImpl, Signature};
 
 use super::{CallSite, PerTypes, Resolution};
 use crate::exchange::Argument;
@@ -15,19 +15,14 @@ use crate::sql::blocking;
 pub(in crate::sql) struct JavaScalar {
     site: Arc<CallSite>,
     signature: Signature,
-    aliases: Vec<String>,
+    key: String,
     bound: PerTypes<Arc<(Resolution, ScalarFunction)>>,
 }
 
 impl JavaScalar {
-    /// `key` is a second name, by which a statement's rewritten calls find this very adapter.
-    pub(in crate::sql) fn new(site: Arc<CallSite>, key: Option<&str>) -> Self {
-        Self {
-            signature: site.signature(),
-            site,
-            aliases: key.into_iter().map(str::to_owned).collect(),
-            bound: PerTypes::default(),
-        }
+    /// `key` is the name under which it is registered.
+    pub(in crate::sql) fn new(site: Arc<CallSite>, key: &str) -> Self {
+        Self { signature: site.signature(), site, key: key.to_owned(), bound: PerTypes::default() }
     }
 
     /// Blocks.
@@ -42,11 +37,11 @@ impl JavaScalar {
 
 impl ScalarUDFImpl for JavaScalar {
     fn name(&self) -> &str {
-        &self.site.name
+        &self.key
     }
 
-    fn aliases(&self) -> &[String] {
-        &self.aliases
+    fn schema_name(&self, arguments: &[Expr]) -> Result<String> {
+        Ok(self.site.column_name(arguments))
     }
 
     fn signature(&self) -> &Signature {

@@ -22,7 +22,6 @@ use crate::sql::syntax::{FunctionName, Place};
 
 /// Reaches a built-in whose name a user's function has taken.
 const BUILT_IN_DATABASE: &str = "builtin";
-const KEY_PREFIX: &str = "java call ";
 
 pub(super) fn rewrite_calls(statement: &mut Statement, scope: &Scope, state: &mut SessionState) -> Result<()> {
     visit(statement, &mut CallRewriter { scope, state, sites: Vec::new() })
@@ -32,7 +31,7 @@ struct CallRewriter<'a> {
     scope: &'a Scope,
     state: &'a mut SessionState,
     /// Calls that are written alike share an adapter, so that `GROUP BY f(x)` matches the `f(x)` that is selected.
-    sites: Vec<Arc<CallSite>>,
+    sites: Vec<(Arc<CallSite>, String)>,
 }
 
 impl VisitorMut for CallRewriter<'_> {
@@ -59,24 +58,23 @@ impl CallRewriter<'_> {
             return Ok(());
         };
         let constants = self.constants(&call.args, &name.name)?;
-        // The optimiser knows some built-ins by name, and must not take a user's function for one.
-        let is_built_in = self.scope.is_built_in(&parts.join("."));
-        let shown = if is_built_in { format!("java.{}", name.name) } else { parts.join(".") };
-        let site = CallSite::new(shown, candidates, constants, self.scope.sunda().clone());
-        let known = self.sites.iter().position(|other| other.is_like(&site));
-        let key = format!("{KEY_PREFIX}{}", known.unwrap_or(self.sites.len()));
-        if known.is_none() {
-            let site = Arc::new(site);
-            self.register(&site, &key)?;
-            self.sites.push(site);
-        }
+        let site = CallSite::new(parts.join("."), candidates, constants, self.scope.sunda().clone());
+        let key = match self.sites.iter().find(|(other, _)| other.is_like(&site)) {
+            Some((_, key)) => key.clone(),
+            None => self.register(Arc::new(site))?,
+        };
         call.name = ObjectName::from(vec![Ident::with_quote('"', key)]);
         Ok(())
     }
 
-    fn register(&mut self, site: &Arc<CallSite>, key: &str) -> Result<()> {
-        let function = ScalarUDF::from(JavaScalar::new(Arc::clone(site), Some(key)));
-        self.state.register_udf(Arc::new(function)).map(drop)
+    /// Gives the name that plans know the site by. That is never a built-in's, since the optimiser knows some by name.
+    fn register(&mut self, site: Arc<CallSite>) -> Result<String> {
+        let namesakes = self.sites.iter().filter(|(other, _)| other.name == site.name).count();
+        let is_free = namesakes == 0 && !self.scope.is_built_in(&site.name);
+        let key = if is_free { site.name.clone() } else { format!("{}#{}", site.name, namesakes + 1) };
+        self.state.register_udf(Arc::new(ScalarUDF::from(JavaScalar::new(Arc::clone(&site), &key))))?;
+        self.sites.push((site, key.clone()));
+        Ok(key)
     }
 
     /// The value of each argument that is the same for every row.
@@ -89,10 +87,15 @@ impl CallRewriter<'_> {
         list.args.iter().map(constant).collect()
     }
 
+    fn is_rewritten(&self, name: &ObjectName) -> bool {
+        let name = name.0.first().and_then(|part| part.as_ident());
+        name.is_some_and(|name| self.sites.iter().any(|(_, key)| *key == name.value))
+    }
+
     fn constant(&self, expr: &Expr) -> Option<ArrayRef> {
         let varies = ast::visit_expressions(expr, |inner| match inner {
             Expr::Identifier(_) | Expr::CompoundIdentifier(_) | Expr::Subquery(_) => ControlFlow::Break(()),
-            Expr::Function(call) if call.name.to_string().contains(KEY_PREFIX) => ControlFlow::Break(()),
+            Expr::Function(call) if self.is_rewritten(&call.name) => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         });
         varies.continue_value()?;

@@ -131,8 +131,7 @@ impl Session {
     fn view_creation(&self, statement: &Statement) -> Result<Option<(Creation, ResolvedTableReference)>> {
         let Statement::Statement(statement) = statement else { return Ok(None) };
         let ast::Statement::CreateView(view) = statement.as_ref() else { return Ok(None) };
-        let creation =
-            Creation { or_replace: view.or_replace, if_not_exists: view.if_not_exists, temporary: view.temporary };
+        let creation = Creation { or_replace: view.or_replace, if_not_exists: view.if_not_exists };
         Ok(Some((creation, self.resolve_object(&view.name)?)))
     }
 

@@ -39,7 +39,6 @@ pub(super) enum Show {
 pub(super) struct Creation {
     pub(super) or_replace: bool,
     pub(super) if_not_exists: bool,
-    pub(super) temporary: bool,
 }
 
 /// Where a function lives.
@@ -108,8 +107,9 @@ pub(super) fn parse(tokens: &Tokens, is_native_format: &dyn Fn(&str) -> bool) ->
 
 fn create(cursor: &mut Cursor<'_>, is_native_format: &dyn Fn(&str) -> bool) -> Result<Option<Command>> {
     let or_replace = cursor.take("OR REPLACE");
-    let temporary = cursor.take("TEMPORARY") || cursor.take("TEMP");
-    let creation = Creation { or_replace, temporary, if_not_exists: false };
+    // Every definition lasts as long as its session.
+    let _ = cursor.take("TEMPORARY") || cursor.take("TEMP");
+    let creation = Creation { or_replace, if_not_exists: false };
     if cursor.take("CATALOG") {
         catalogs::create_catalog(cursor, creation).map(Some)
     } else if cursor.take("EXTERNAL TABLE") {

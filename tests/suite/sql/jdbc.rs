@@ -38,9 +38,10 @@ fn a_udf_runs_over_a_join_of_sqlite_and_h2() {
         &[r#"WHERE "PERSON" = ?"#],
     );
 
-    let options = format!("'driver_url' '{}', 'query_sql' 'SELECT max(total) AS top FROM orders'", text(library("h2")));
+    let options =
+        format!("'driver_url' '{}', 'query_sql' 'SELECT max(total) AS highest FROM orders'", text(library("h2")));
     sql.run(&format!("CREATE EXTERNAL TABLE best STORED AS jdbc LOCATION '{h2}' OPTIONS ({options})"));
-    assert_eq!(sql.run("SELECT top FROM best"), ["2.25"]);
+    assert_eq!(sql.run("SELECT highest FROM best"), ["2.25"]);
     let refused =
         sql.try_run(&create_catalog("c", "h2", &h2, r#", "user" = "me", "password" = "hunter2""#)).unwrap_err();
     assert!(refused.contains("Wrong user name or password") && !refused.contains("hunter2"), "{refused}");

@@ -48,7 +48,7 @@ fn names_need_no_quotes_and_results_keep_the_sources_spelling() {
         sql.column_names("SELECT text, upper(text) AS upper_text FROM p.MAIN.numbers ORDER BY text"),
         ["Text", "upper_text"]
     );
-    assert_eq!(sql.column_names("SELECT text AS text FROM p.main.numbers"), ["text"]);
+    assert_eq!(sql.column_names("SELECT upper(text) AS text FROM p.main.numbers"), ["text"]);
     assert_eq!(sql.run(r#"SELECT "Text" FROM p."Main"."Numbers" WHERE id = 1"#), ["x"]);
     sql.fails("SELECT * FROM p.main.number", &["p.Main has no table \"number\"", "Numbers"]);
     sql.fails("SELECT * FROM p.mian.numbers", &["p has no schema \"mian\"", "Main"]);

@@ -5,7 +5,6 @@ mod jars;
 
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -179,9 +178,10 @@ pub(crate) fn maps_libjvm(pid: impl std::fmt::Display) -> bool {
 }
 
 /// Runs statements on a database through its own driver, outside Sunda.
+#[cfg(feature = "sql")]
 pub(crate) fn run_jdbc(driver: &str, url: &str, statements: &[&str]) {
     let class_path = format!("{}:{}", text(library(driver)), text(jar("tools")));
-    let mut java = Command::new(java_home().join("bin/java"));
+    let mut java = std::process::Command::new(java_home().join("bin/java"));
     let output =
         java.env("LC_ALL", "C.UTF-8").args(["-cp", &class_path, "RunSql", url]).args(statements).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

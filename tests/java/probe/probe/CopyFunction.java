@@ -21,7 +21,8 @@ record CopyFunction(Type resultType, boolean bulk) implements BoundFunction, Sca
 
         @Override
         public FunctionCode load(Map<String, String> properties) {
-            return call -> new CopyFunction(call.arguments().get(0).type(), properties.get("symbol").equals("bulk"));
+            return call -> new CopyFunction(
+                    call.arguments().get(0).type(), properties.get("symbol").equals("bulk"));
         }
     }
 

@@ -17,7 +17,8 @@ record FactScanner(String ask, String name) implements Scanner {
     record Factory(String name) implements ScannerFactory {
         @Override
         public Scanner open(ScanContext context) {
-            return new FactScanner(context.properties().get("ask"), context.properties().get("name"));
+            return new FactScanner(
+                    context.properties().get("ask"), context.properties().get("name"));
         }
     }
 
@@ -38,8 +39,13 @@ record FactScanner(String ask, String name) implements Scanner {
         return switch (ask) {
             case "echo" -> name;
             case "sees" -> sees(own);
-            case "resources" -> (own.getResource(name) != null) + " " + Collections.list(own.getResources(name)).size();
-            case "evaluate" -> own.loadClass(name).getMethod("evaluate").invoke(own.loadClass(name).getConstructor().newInstance());
+            case "resources" ->
+                (own.getResource(name) != null) + " "
+                        + Collections.list(own.getResources(name)).size();
+            case "evaluate" ->
+                own.loadClass(name)
+                        .getMethod("evaluate")
+                        .invoke(own.loadClass(name).getConstructor().newInstance());
             case "context-loader" -> Thread.currentThread().getContextClassLoader() == own;
             case "opened" -> Object.class.getModule().isOpen(name, getClass().getModule());
             case "property" -> System.getProperty(name);
@@ -78,20 +84,10 @@ record FactScanner(String ask, String name) implements Scanner {
     private static String hadoopSchemes() throws Exception {
         ClassLoader system = ClassLoader.getSystemClassLoader();
         Class<?> fileSystem = system.loadClass("org.apache.hadoop.fs.FileSystem");
-        Thread logging = new Thread(null, () -> logAsHadoop(fileSystem), "libhdfs", 0, false);
-        logging.start();
-        logging.join();
         Class<?> configuration = system.loadClass("org.apache.hadoop.conf.Configuration");
-        Object found = fileSystem.getMethod("getFileSystemClass", String.class, configuration).invoke(null, "hdfs", null);
+        Object found = fileSystem
+                .getMethod("getFileSystemClass", String.class, configuration)
+                .invoke(null, "hdfs", null);
         return ((Class<?>) found).getSimpleName();
-    }
-
-    private static void logAsHadoop(Class<?> fileSystem) {
-        try {
-            Object logger = fileSystem.getField("LOG").get(null);
-            fileSystem.getClassLoader().loadClass("org.slf4j.Logger").getMethod("info", String.class).invoke(logger, "Hadoop speaks");
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

@@ -77,7 +77,9 @@ record NumbersCatalog(Map<String, String> properties) implements Catalog, Table 
             this.properties = properties;
             this.request = request;
             for (Filter filter : request.filters()) {
-                if (filter instanceof Filter.Comparison bound && bound.column().equals("id") && bound.operator() == Filter.Operator.LESS_OR_EQUAL) {
+                if (filter instanceof Filter.Comparison bound
+                        && bound.column().equals("id")
+                        && bound.operator() == Filter.Operator.LESS_OR_EQUAL) {
                     last = Math.min(last, (Long) bound.value());
                     support.add(FilterSupport.EXACT);
                 } else {
@@ -105,14 +107,18 @@ record NumbersCatalog(Map<String, String> properties) implements Catalog, Table 
         public List<byte[]> nextSplits(int max) {
             List<byte[]> splits = new ArrayList<>();
             for (; next <= last && splits.size() < Math.min(max, 3); next += 10) {
-                splits.add(ByteBuffer.allocate(16).putLong(next).putLong(Math.min(last, next + 9)).array());
+                splits.add(ByteBuffer.allocate(16)
+                        .putLong(next)
+                        .putLong(Math.min(last, next + 9))
+                        .array());
             }
             return splits;
         }
 
         @Override
         public String describe() {
-            return request.columns().stream().map(Field::name).toList() + " " + request.filters() + " " + request.limit();
+            return request.columns().stream().map(Field::name).toList() + " " + request.filters() + " "
+                    + request.limit();
         }
     }
 }

@@ -16,7 +16,9 @@ import sunda.spi.Type;
 /** Rows with the ids {@code first} to {@code last}, which a split gives in place of the properties. */
 final class RowsScanner implements Scanner {
     static final List<Field> COLUMNS = List.of(
-            new Field("id", Type.INT64, false), new Field("Text", Type.STRING), new Field("amount", Type.decimal(38, 2)));
+            new Field("id", Type.INT64, false),
+            new Field("Text", Type.STRING),
+            new Field("amount", Type.decimal(38, 2)));
 
     static final class Factory implements ScannerFactory {
         @Override

@@ -27,7 +27,8 @@ public final class Loading {
         private final String inConstructor = find();
 
         private static String find() {
-            return String.valueOf(ServiceLoader.load(Supplier.class).iterator().next().get());
+            return String.valueOf(
+                    ServiceLoader.load(Supplier.class).iterator().next().get());
         }
 
         public String evaluate() {

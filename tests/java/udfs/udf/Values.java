@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.Map;
-
 import org.apache.hadoop.io.Text;
 
 /** Functions that show what Java receives, and what it may return. */

@@ -6,6 +6,12 @@ import java.util.Arrays;
 public class Text {
     private byte[] bytes = new byte[0];
 
+    public Text() {}
+
+    public Text(String value) {
+        bytes = value.getBytes(java.nio.charset.StandardCharsets.UTF_8);
+    }
+
     public void set(byte[] value) {
         bytes = value.clone();
     }
