@@ -2,14 +2,17 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use arrow::datatypes::Fields;
+use prometheus::core::Collector;
 
 use crate::catalog::{Catalog, Table};
 use crate::config::Config;
 use crate::error::Result;
 use crate::function::Function;
 use crate::jvm::{Jvm, JvmInfo};
+use crate::metrics::SundaCollector;
 use crate::plugin::{Context, FactoryKind, PluginStatus, to_properties};
 use crate::query::{Query, QueryBuilder};
 use crate::scan::{ScanSpec, Scanner};
@@ -52,6 +55,13 @@ impl Sunda {
     /// Loads a plugin now, rather than at its first use.
     pub fn load_plugin(&self, name: &str) -> Result<()> {
         self.context.registry.plugin(name).map(drop)
+    }
+
+    /// The JVM's and the plugins' metrics, for the host's own Prometheus registry.
+    ///
+    /// Collecting never starts a JVM, and waits at most two seconds for one that does not answer.
+    pub fn collector(&self) -> Box<dyn Collector> {
+        Box::new(SundaCollector::new(Arc::clone(&self.context.registry)))
     }
 
     /// A builder for a query, with the `query_timeout` setting as its timeout.

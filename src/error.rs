@@ -35,6 +35,10 @@ pub enum ErrorKind {
     TimedOut,
     /// A limit of memory, size or concurrency was reached.
     ResourceExhausted,
+    /// The client's token does not allow it.
+    PermissionDenied,
+    /// The server takes no more work.
+    ShuttingDown,
     /// A fault in Sunda, or a plugin that broke the SPI's rules.
     Internal,
 }

@@ -44,10 +44,15 @@ mod scan;
 
 mod catalog;
 
+mod metrics;
+
 mod api;
 
 #[cfg(feature = "sql")]
 mod sql;
+
+#[cfg(feature = "server")]
+mod server;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -56,6 +61,7 @@ pub mod cli;
 pub use arrow;
 #[cfg(feature = "sql")]
 pub use datafusion;
+pub use prometheus;
 
 pub use api::Sunda;
 pub use catalog::{Catalog, Comparison, Filter, FilterSupport, ScanPlan, ScanRequest, Split, Table};
@@ -66,6 +72,8 @@ pub use jvm::JvmInfo;
 pub use plugin::{FactoryKind, FactoryStatus, PluginState, PluginStatus};
 pub use query::{MemoryBudget, Query, QueryBuilder};
 pub use scan::Scanner;
+#[cfg(feature = "server")]
+pub use server::Server;
 #[cfg(feature = "sql")]
 pub use sql::Session;
 pub use usage::Usage;

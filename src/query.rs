@@ -1,5 +1,6 @@
 //! The unit that work is cancelled, timed and accounted by.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, Weak, mpsc};
@@ -36,6 +37,7 @@ struct State {
     timeout: Option<Duration>,
     budget: Option<Arc<dyn MemoryBudget>>,
     meter: Meter,
+    functions: Mutex<BTreeSet<String>>,
     ended: OnceLock<Error>,
     running: Mutex<Vec<Arc<dyn Interruptible>>>,
     /// Dropping it wakes the thread that waits for the deadline.
@@ -72,6 +74,7 @@ impl QueryBuilder {
             timeout: self.timeout,
             budget: self.budget,
             meter: Meter::default(),
+            functions: Mutex::default(),
             ended: OnceLock::new(),
             running: Mutex::default(),
             watchdog: OnceLock::new(),
@@ -143,7 +146,7 @@ impl Query {
 
     /// Ends with the query's failure as soon as it is cancelled, whatever `work` is waiting for. Dropping the future
     /// before it ends cancels the query.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "server")]
     pub(crate) async fn or_cancelled<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         let wake = Arc::new(tokio::sync::Notify::new());
         let _watch = self.watch(Arc::clone(&wake) as _);
@@ -167,12 +170,43 @@ impl Query {
         self.0.meter.read()
     }
 
+    pub(crate) fn note_function(&self, name: &str) {
+        self.0.functions.lock().insert(name.to_owned());
+    }
+
     pub(crate) fn meter(&self) -> &Meter {
         &self.0.meter
     }
 
     pub(crate) fn budget(&self) -> Option<&Arc<dyn MemoryBudget>> {
         self.0.budget.as_ref()
+    }
+}
+
+/// A query that is listed without being kept.
+#[cfg(feature = "sql")]
+pub(crate) struct WeakQuery(Weak<State>);
+
+#[cfg(feature = "sql")]
+impl WeakQuery {
+    pub(crate) fn upgrade(&self) -> Option<Query> {
+        self.0.upgrade().map(Query)
+    }
+}
+
+#[cfg(feature = "sql")]
+impl Query {
+    pub(crate) fn downgrade(&self) -> WeakQuery {
+        WeakQuery(Arc::downgrade(&self.0))
+    }
+
+    pub(crate) fn age(&self) -> Duration {
+        self.0.started.elapsed()
+    }
+
+    /// The Java functions that it has begun to use.
+    pub(crate) fn functions(&self) -> Vec<String> {
+        self.0.functions.lock().iter().cloned().collect()
     }
 }
 
@@ -188,7 +222,7 @@ impl Drop for Watch<'_> {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 impl Interruptible for tokio::sync::Notify {
     fn interrupt(self: Arc<Self>) {
         self.notify_one();
@@ -196,17 +230,17 @@ impl Interruptible for tokio::sync::Notify {
 }
 
 /// Stops a query's Java work when whoever wanted its result has left.
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 pub(crate) struct CancelOnDrop(pub(crate) Option<Query>);
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 impl CancelOnDrop {
     fn disarm(mut self) {
         self.0 = None;
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.iter().for_each(Query::cancel);

@@ -71,6 +71,11 @@
                   <artifactId>hadoop-client-runtime</artifactId>
                   <version>${hadoop.version}</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.arrow</groupId>
+                  <artifactId>flight-sql-jdbc-driver</artifactId>
+                  <version>18.3.0</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

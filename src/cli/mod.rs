@@ -1,8 +1,11 @@
 //! The `sunda` program. Standard output carries only results.
 
+mod doctor;
 mod engine;
 mod output;
 mod plugin;
+mod remote;
+mod serve;
 mod shell;
 mod sql;
 
@@ -35,6 +38,10 @@ struct Arguments {
 enum Command {
     /// Run SQL statements, or open a shell
     Sql(sql::Arguments),
+    /// Run the backend: metrics and status over HTTP, and Flight SQL
+    Serve,
+    /// Say what is missing or misconfigured, and how to mend it
+    Doctor,
     /// Inspect plugins
     #[command(subcommand)]
     Plugin(plugin::Command),
@@ -50,6 +57,8 @@ pub fn main() -> ExitCode {
         let config = load_config(&settings_in_order())?;
         match arguments.command {
             Command::Sql(sql) => sql::run(config, sql, matches.subcommand_matches("sql")),
+            Command::Serve => serve::run(config),
+            Command::Doctor => doctor::run(config),
             Command::Plugin(command) => plugin::run(config, &command),
         }
     };

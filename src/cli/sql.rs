@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
-use datafusion::execution::SendableRecordBatchStream;
-use futures::StreamExt;
+use futures::{StreamExt, TryStreamExt};
 
 use super::output::{Format, Printer};
+use super::remote::{Remote, Rows};
 use super::{engine, shell};
 use crate::api::Sunda;
 use crate::config::{Config, decode_text};
@@ -25,11 +25,19 @@ pub(super) struct Arguments {
     /// How to print results
     #[arg(long, value_enum, default_value_t = Format::Table)]
     format: Format,
+    /// Run them on a server, such as grpc://127.0.0.1:8050, with the admin_token setting
+    #[arg(long, value_name = "URL")]
+    connect: Option<String>,
+}
+
+enum Backend {
+    Local(Session),
+    Remote(Remote),
 }
 
 /// Runs statements and prints their results.
 pub(super) struct Runner {
-    session: Session,
+    backend: Backend,
     printer: Printer,
 }
 
@@ -46,16 +54,19 @@ pub(super) fn run(config: Config, arguments: Arguments, matches: Option<&ArgMatc
     }
 
     let runtime = engine::query_runtime()?;
-    let mut runner =
-        Runner { session: engine::session(&Sunda::new(config)?)?, printer: Printer::new(arguments.format) };
+    let backend = match &arguments.connect {
+        Some(url) => Backend::Remote(runtime.block_on(Remote::connect(url, &config))?),
+        None => Backend::Local(engine::session(&Sunda::new(config)?)?),
+    };
+    let mut runner = Runner { backend, printer: Printer::new(arguments.format) };
     let result = match interactive {
         true => shell::run(&runtime, &mut runner),
         false => runtime.block_on(runner.run_scripts(scripts.iter().map(|(_, script)| script.as_str()))),
     };
-    let Runner { session, printer } = runner;
+    let Runner { backend, printer } = runner;
     let result = result.and_then(|()| printer.finish());
     // Within the runtime, so that closing has a time limit; and a function that will not return is not waited for.
-    runtime.block_on(async { drop(session) });
+    runtime.block_on(async { drop(backend) });
     runtime.shutdown_timeout(std::time::Duration::from_millis(200));
     result
 }
@@ -82,23 +93,27 @@ impl Runner {
 
     /// Dropping the future cancels the statement.
     pub(super) async fn run(&mut self, statement: &str) -> Result<()> {
-        let mut rows = self.start(statement).await?;
-        self.printer.begin(&rows.schema())?;
-        while let Some(batch) = rows.next().await {
-            if !self.printer.write(&batch.map_err(|error| to_sunda(&error))?)? {
+        let (schema, mut rows) = match &self.backend {
+            Backend::Local(session) => run_here(session, statement).await?,
+            Backend::Remote(remote) => remote.run(statement).await?,
+        };
+        self.printer.begin(&schema)?;
+        while let Some(batch) = rows.try_next().await? {
+            if !self.printer.write(&batch)? {
                 break;
             }
         }
         self.printer.end()
     }
+}
 
-    async fn start(&self, statement: &str) -> Result<SendableRecordBatchStream> {
-        let query = self.session.query();
-        let started = async {
-            let answer = self.session.plan(statement, &query).await?.execute(&self.session).await?;
-            answer.notice.iter().for_each(|notice| eprintln!("note: {notice}"));
-            answer.stream(&query).await
-        };
-        query.or_cancelled(started).await?.map_err(|error| to_sunda(&error))
-    }
+async fn run_here(session: &Session, statement: &str) -> Result<Rows> {
+    let query = session.query();
+    let started = async {
+        let answer = session.plan(statement, &query).await?.execute(session).await?;
+        answer.notice.iter().for_each(|notice| eprintln!("note: {notice}"));
+        answer.stream(&query).await
+    };
+    let rows = query.or_cancelled(started).await?.map_err(|error| to_sunda(&error))?;
+    Ok((rows.schema(), rows.map_err(|error| to_sunda(&error)).boxed()))
 }

@@ -2,6 +2,8 @@
 
 mod file;
 mod memory;
+#[cfg(feature = "server")]
+mod private_file;
 mod text;
 mod values;
 
@@ -10,6 +12,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use memory::MemoryPlan;
+#[cfg(feature = "server")]
+pub(crate) use private_file::write_private;
 pub(crate) use text::decode_text;
 pub(crate) use values::{JavaLog, format_size, parse_size};
 
@@ -51,6 +55,7 @@ settings! { home, base, text;
     java_opts: Vec<String> = Vec::new(), values::words(text);
     java_class_path: Vec<PathBuf> = Vec::new(), values::paths(text, base);
     java_log: JavaLog = JavaLog::File, values::java_log(text);
+    java_gc_log: Option<bool> = None, values::optional(text, values::boolean);
     java_threads: usize = 64, values::count(text, 4096);
     memory_limit: Option<u64> = None, values::optional(text, values::size);
     java_heap_size: Option<u64> = None, values::optional(text, values::size);
@@ -66,6 +71,16 @@ settings! { home, base, text;
     jni_plugin_fs_dir: PathBuf = home.join("plugins/jni_fs"), values::path(text, base);
     log_dir: PathBuf = home.join("log"), values::path(text, base);
     data_dir: PathBuf = home.join("data"), values::path(text, base);
+    http_addr: String = "127.0.0.1:8040".to_owned(), values::address(text);
+    flight_addr: String = "127.0.0.1:8050".to_owned(), values::address(text);
+    admin_token: Option<String> = None, values::optional(text, values::token);
+    query_token: Option<String> = None, values::optional(text, values::token);
+    tls_cert_file: Option<PathBuf> = None, values::optional(text, |text| values::path(text, base));
+    tls_key_file: Option<PathBuf> = None, values::optional(text, |text| values::path(text, base));
+    tls_ca_file: Option<PathBuf> = None, values::optional(text, |text| values::path(text, base));
+    max_concurrent_queries: usize = 64, values::count(text, 100_000);
+    max_request_size: u64 = 16 << 20, values::size_up_to(text, 1 << 30);
+    shutdown_timeout: Duration = Duration::from_secs(10), values::seconds(text);
 }
 
 impl Config {

@@ -47,6 +47,21 @@ pub(super) fn words(text: &str) -> Parsed<Vec<String>> {
     shlex::split(text).ok_or_else(|| "a quote is not closed; quote options as a shell would".to_owned())
 }
 
+pub(super) fn address(text: &str) -> Parsed<String> {
+    let parts = text
+        .rsplit_once(':')
+        .filter(|(host, port)| !host.is_empty() && !host.contains('/') && port.parse::<u16>().is_ok());
+    parts
+        .map(|_| text.to_owned())
+        .ok_or_else(|| format!("{text:?} is not a host and a port; write it like 127.0.0.1:8040"))
+}
+
+/// It has to fit an HTTP header, and must not be quoted back.
+pub(super) fn token(text: &str) -> Parsed<String> {
+    let printable = text.bytes().all(|byte| byte.is_ascii_graphic());
+    printable.then(|| text.to_owned()).ok_or_else(|| "a token has only printable ASCII, without spaces".to_owned())
+}
+
 pub(super) fn java_log(text: &str) -> Parsed<JavaLog> {
     match text.to_ascii_lowercase().as_str() {
         "file" => Ok(JavaLog::File),

@@ -101,6 +101,7 @@ impl Function {
     }
 
     fn bind(&self, factory: &'static str, parameters: &[Parameter]) -> Result<Binding> {
+        self.context.query.iter().for_each(|query| query.note_function(&self.name));
         Binding::new(&self.load(factory)?, self.context.clone(), parameters, self.result.as_ref(), self.nullable)
     }
 

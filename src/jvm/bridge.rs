@@ -7,7 +7,7 @@ use jni::signature::ReturnType;
 use jni::sys::jvalue;
 use jni::{Env, errors::Error as JniError};
 
-use super::{Decoder, Encoder, Jvm, Operation, attach, failure, log, process};
+use super::{Decoder, Encoder, Jvm, Operation, attach, cpu, failure, log};
 use crate::error::{Error, Result};
 
 /// A batch that Java fills.
@@ -90,9 +90,9 @@ impl Jvm {
         let mut cpu_time = Duration::ZERO;
         let reply = attach::with_env(&self.vm, |env| {
             let _named = log::name_query(query_id);
-            let before = process::thread_cpu_time();
-            let reply = self.call_bridge(env, operation, handle, request.as_ref(), &mut frame);
-            cpu_time = process::thread_cpu_time().saturating_sub(before);
+            let reply;
+            (reply, cpu_time) =
+                cpu::timed(query_id, || self.call_bridge(env, operation, handle, request.as_ref(), &mut frame));
             reply.map_err(|error| self.take_escaped(env, &error))
         });
         Outcome {

@@ -3,12 +3,14 @@
 mod attach;
 mod bootstrap;
 mod bridge;
+mod cpu;
 mod failure;
 mod launch;
 mod library;
 mod locate;
 mod log;
 mod log_file;
+pub(crate) mod monitor;
 mod natives;
 mod options;
 mod pool;
@@ -19,11 +21,14 @@ mod scratch;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use jni::JavaVM;
 use parking_lot::Mutex;
 
 pub(crate) use bridge::{Invocation, Output};
+#[cfg(feature = "sql")]
+pub(crate) use cpu::running_cpu_time;
 pub(crate) use log::warn;
 pub(crate) use options::{jars_in, sorted_entries};
 pub(crate) use pool::Pool;
@@ -61,15 +66,33 @@ static STARTING: Mutex<()> = Mutex::new(());
 /// The one attempt to create a JVM. A second would inherit the first's options, or abort.
 static CREATION: OnceLock<Result<JavaVM>> = OnceLock::new();
 
+static START_FAILED: AtomicBool = AtomicBool::new(false);
+
 impl Jvm {
     /// Only looks.
     pub(crate) fn get() -> Option<&'static Self> {
         JVM.get()
     }
 
+    /// Whether the process has a JVM that is ready, or that something else made and we may adopt.
+    fn exists(config: &Config) -> bool {
+        let is_foreign = || CREATION.get().is_none() && Library::loaded().and_then(Library::running_vm).is_some();
+        JVM.get().is_some() || (config.enable_java_support && !STARTING.is_locked() && is_foreign())
+    }
+
+    /// Whether there is no JVM because the last attempt to get one failed.
+    #[cfg(feature = "server")]
+    pub(crate) fn failed_to_start() -> bool {
+        JVM.get().is_none() && START_FAILED.load(Ordering::Relaxed)
+    }
+
     /// Adopts the process's JVM, or creates one.
     pub(crate) fn get_or_start(config: &Config) -> Result<&'static Self> {
         require_java_support(config)?;
+        Self::start(config).inspect_err(|_| START_FAILED.store(true, Ordering::Relaxed))
+    }
+
+    fn start(config: &Config) -> Result<&'static Self> {
         process::require_unforked()?;
         let settings = ProcessSettings::of(config);
         let _one_at_a_time = STARTING.lock();
@@ -110,10 +133,12 @@ pub(crate) fn require_java_support(config: &Config) -> Result<()> {
 /// A failure before the creation itself leaves the process clean, and can be retried.
 fn create(config: &Config) -> Result<JavaVM> {
     let java = locate::find(config)?;
-    let options = options::build(config)?;
+    let mut options = options::build(config)?;
     if options::are_customised(config) {
         preflight::run(&java, &options)?;
     }
+    // After the trial, which would rotate it.
+    options.splice(0..0, options::gc_log(config));
     // A second libjvm beside one that is already mapped would end the process.
     let library = Library::loaded().map_or_else(|| Library::open(&java.library), Ok)?;
     CREATION.get_or_init(|| launch::create(library, options)).clone()

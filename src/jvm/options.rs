@@ -99,6 +99,13 @@ pub(super) fn build(config: &Config) -> Result<Vec<String>> {
     Ok(options)
 }
 
+pub(super) fn gc_log(config: &Config) -> Option<String> {
+    let file = config.log_dir.join("gc.log").to_string_lossy().into_owned();
+    // The option has no way to spell a quote, and an unwritable file would fail the start.
+    let wanted = config.java_gc_log == Some(true) && !file.contains('"') && config.log_dir.is_dir();
+    wanted.then(|| format!("-Xlog:gc*:file=\"{file}\":time,uptime,tags:filecount=5,filesize=20m"))
+}
+
 fn normalise(words: &[String]) -> Result<Vec<String>> {
     let mut options = Vec::new();
     let mut words = words.iter().enumerate();

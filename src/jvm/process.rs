@@ -4,7 +4,6 @@ use std::ffi::c_int;
 use std::ptr;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use super::unavailable;
 use crate::error::Result;
@@ -105,11 +104,4 @@ pub(super) fn thread_id() -> libc::pid_t {
 pub(super) fn is_main_thread() -> bool {
     thread_local!(static IS_MAIN: bool = thread_id() as u32 == std::process::id());
     IS_MAIN.with(|is_main| *is_main)
-}
-
-pub(super) fn thread_cpu_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is to a live timespec.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }

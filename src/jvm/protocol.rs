@@ -9,6 +9,9 @@ pub(crate) enum Operation {
     Start,
     Close,
     Cancel,
+    ReadJvm,
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    Diagnose,
     LoadPlugin,
     LoadFunction,
     BindFunction,

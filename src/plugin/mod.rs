@@ -12,6 +12,8 @@ pub(crate) use call::{Call, Reply};
 pub(crate) use handle::Handle;
 #[cfg(feature = "cli")]
 pub(crate) use handle::wait_for_closing;
+#[cfg(feature = "server")]
+pub(crate) use registry::API_VERSION;
 pub(crate) use registry::{Factory, Registry};
 pub use status::{FactoryKind, FactoryStatus, PluginState, PluginStatus};
 

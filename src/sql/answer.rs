@@ -11,7 +11,7 @@ pub(crate) struct Answer {
     /// It has no columns when the statement has no result.
     pub(crate) frame: DataFrame,
     /// Something that the user should know, which is neither a result nor an error.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
     pub(crate) notice: Option<String>,
 }
 

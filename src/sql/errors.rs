@@ -11,7 +11,7 @@ impl From<Error> for DataFusionError {
 }
 
 /// Our own error if one is inside, and otherwise DataFusion's words with the nearest kind.
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 pub(crate) fn to_sunda(error: &DataFusionError) -> Error {
     use crate::error::ErrorKind;
     if let Some(ours) = Error::find_in(error) {

@@ -1,11 +1,14 @@
 //! SQL on DataFusion: our own statements, and adapters for plugins' tables and functions.
 
+mod activity;
 mod adapters;
 mod answer;
 mod commands;
 mod definitions;
 mod errors;
 mod functions;
+#[cfg(feature = "server")]
+mod metadata;
 mod planner;
 mod syntax;
 mod tables;
@@ -20,12 +23,17 @@ use datafusion::prelude::{DataFrame, SessionContext};
 use parking_lot::Mutex;
 
 #[cfg(feature = "cli")]
-pub(crate) use errors::to_sunda;
-#[cfg(feature = "cli")]
 pub(crate) use syntax::split_script;
+#[cfg(feature = "server")]
+pub(crate) use {
+    activity::shown_text,
+    errors::to_sunda,
+    planner::{Access, Planned, is_control},
+};
 
 use crate::api::Sunda;
 use crate::query::{MemoryBudget, Query};
+use activity::Activity;
 use definitions::Registry;
 
 /// DataFusion's SQL, plus the statements that define Java functions, catalogs and external tables.
@@ -37,6 +45,7 @@ pub struct Session {
     sunda: Sunda,
     context: SessionContext,
     definitions: Arc<Registry>,
+    activity: Arc<Activity>,
     /// The text of each `PREPARE`. Every execution plans it anew, so that it meets current tables and functions.
     prepared: Arc<Mutex<HashMap<String, String>>>,
 }
@@ -46,7 +55,13 @@ impl Sunda {
     pub fn session(&self, context: SessionContext) -> crate::Result<Session> {
         let zone = &self.config().time_zone;
         context.state_ref().write().config_mut().options_mut().execution.time_zone.get_or_insert_with(|| zone.clone());
-        Ok(Session { sunda: self.clone(), context, definitions: Arc::default(), prepared: Arc::default() })
+        Ok(Session {
+            sunda: self.clone(),
+            context,
+            definitions: Arc::default(),
+            activity: Arc::default(),
+            prepared: Arc::default(),
+        })
     }
 }
 
@@ -68,6 +83,11 @@ impl Session {
     pub fn query(&self) -> Query {
         let reservation = MemoryConsumer::new("Java batches").register(&self.context.runtime_env().memory_pool);
         self.sunda.query().memory(Arc::new(PoolBudget(reservation))).build()
+    }
+
+    #[cfg(feature = "server")]
+    pub(crate) fn sunda(&self) -> &Sunda {
+        &self.sunda
     }
 
     /// The context that it was made on.

@@ -7,6 +7,7 @@ mod catalogs;
 mod functions;
 mod lifecycle;
 mod logging;
+mod metrics;
 mod plugins;
 mod scanners;
 mod signals;
@@ -17,3 +18,5 @@ mod sql;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod server;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::api::Sunda;
 use crate::error::{Error, ErrorKind, Result, listing};
 use crate::sql::Session;
-use crate::sql::definitions::{Definitions, FunctionEntry, should_create};
+use crate::sql::definitions::{Definitions, FunctionEntry, Origin, should_create};
 use crate::sql::syntax::{Creation, FunctionDefinition, FunctionName, Parameters, Place};
 
 impl Session {
@@ -14,10 +14,11 @@ impl Session {
         &self,
         creation: Creation,
         definition: FunctionDefinition,
+        origin: Origin,
         sunda: &Sunda,
     ) -> Result<Option<String>> {
         let place = definition.name.place.clone().unwrap_or_else(|| self.default_place());
-        let entry = Arc::new(FunctionEntry::new(place, definition)?);
+        let entry = Arc::new(FunctionEntry::new(place, definition, origin)?);
         // A trial on a copy, so that a name that is taken costs no Java.
         if !insert(&mut Definitions::clone(&self.definitions.snapshot()), creation, &entry)? {
             return Ok(None);

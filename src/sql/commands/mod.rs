@@ -1,5 +1,6 @@
 //! Runs our own statements.
 
+mod activity;
 mod functions;
 mod relations;
 mod show;
@@ -13,41 +14,40 @@ pub(super) use show::listing_for;
 
 use super::Session;
 use super::answer::Answer;
-use super::definitions::{CatalogEntry, Relation, should_create};
-use super::syntax::{CatalogDefinition, Command, Creation, FunctionName, Place};
+use super::definitions::{CatalogEntry, Origin, Relation, RelationEntry, should_create};
+use super::syntax::{Command, Creation, FunctionName, Place};
 use crate::api::Sunda;
 use crate::error::{Error, ErrorKind, listing};
 
 impl Session {
     /// `sunda` carries the statement's query.
-    pub(super) async fn run_command(&self, command: Command, sunda: &Sunda) -> Result<Answer> {
+    pub(super) async fn run_command(&self, command: Command, sql: String, sunda: &Sunda) -> Result<Answer> {
+        let origin = |creation: Creation| Origin { sql, temporary: creation.temporary };
         let mut notice = None;
         match command {
             Command::Show(show) => return Ok(self.context.read_batch(listing_for(self, &show)?)?.into()),
             Command::CreateFunction(creation, definition) => {
-                notice = self.create_function(creation, definition, sunda).await?
+                notice = self.create_function(creation, definition, origin(creation), sunda).await?
             }
             Command::DropFunction { name, parameters, if_exists } => {
                 self.drop_function(&name, parameters.as_ref(), if_exists)?
             }
-            Command::CreateCatalog(creation, definition) => self.create_catalog(creation, definition, sunda).await?,
+            Command::CreateCatalog(creation, definition) => {
+                self.create_catalog(creation, CatalogEntry::new(definition, origin(creation)), sunda).await?
+            }
+            Command::Kill(id) => self.kill_query(id)?,
             Command::DropCatalog { name, if_exists } => self.drop_catalog(&name, if_exists)?,
             Command::CreateTable(creation, definition) => {
                 let name = self.resolve_name(definition.name.clone());
-                apply_relation_change(self, RelationChange::Create(creation, name, Relation::Table(definition)), sunda)
-                    .await?;
+                let entry = RelationEntry { relation: Relation::Table(definition), origin: origin(creation) };
+                apply_relation_change(self, RelationChange::Create(creation, name, entry), sunda).await?;
             }
         }
         Answer::nothing(&self.context, notice)
     }
 
-    async fn create_catalog(
-        &self,
-        creation: Creation,
-        definition: CatalogDefinition,
-        sunda: &Sunda,
-    ) -> crate::Result<()> {
-        let name = definition.name.clone();
+    async fn create_catalog(&self, creation: Creation, entry: CatalogEntry, sunda: &Sunda) -> crate::Result<()> {
+        let name = entry.definition.name.clone();
         let what = format!("catalog {name}");
         if self.context.catalog(&name).is_some() {
             return Err(Error::invalid(format!("{what} is the engine's own; choose another name")));
@@ -55,7 +55,7 @@ impl Session {
         if !should_create(creation, self.definitions.snapshot().catalogs.contains_key(&name), &what)? {
             return Ok(());
         }
-        let entry = Arc::new(CatalogEntry::new(definition));
+        let entry = Arc::new(entry);
         let (opening, under_query) = (Arc::clone(&entry), sunda.clone());
         sunda.spawn(move || opening.open(&under_query).map(drop)).await?;
         self.definitions.update(|definitions| {

@@ -8,12 +8,12 @@ use datafusion::error::Result;
 use crate::api::Sunda;
 use crate::error::Error;
 use crate::sql::Session;
-use crate::sql::definitions::{Definitions, Relation, should_create};
+use crate::sql::definitions::{Definitions, RelationEntry, should_create};
 use crate::sql::planner::Scope;
 use crate::sql::syntax::Creation;
 
 pub(in crate::sql) enum RelationChange {
-    Create(Creation, ResolvedTableReference, Relation),
+    Create(Creation, ResolvedTableReference, RelationEntry),
     Drop(ResolvedTableReference),
 }
 
@@ -42,7 +42,7 @@ pub(in crate::sql) async fn apply_relation_change(
     // Resolving it as a statement would finds a wrong option, and a view that would come to use itself.
     let mut trial = Definitions::clone(&session.definitions.snapshot());
     if insert(&mut trial)? {
-        Scope::new(session, Arc::new(trial), sunda).check_relation(&name).await?;
+        Scope::new(session, Arc::new(trial), sunda).columns_of(&name).await?;
         if session.definitions.update(insert)? && schema.table_exist(&name.table) {
             schema.deregister_table(&name.table)?;
         }

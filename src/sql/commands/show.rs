@@ -24,6 +24,8 @@ pub(in crate::sql) fn listing_for(session: &Session, show: &Show) -> Result<Reco
             let rows: Vec<_> = entries.iter().map(|entry| [entry.signature(), entry.create_statement()]).collect();
             text_table(["Function Signature", "Create Function"], &rows)
         }
+        Show::Queries => session.show_queries(),
+        Show::FunctionStats => session.show_function_stats(),
         Show::Catalogs => {
             let own = session.context.catalog_names().into_iter().map(|name| [name, "internal".to_owned()]);
             let plugins =

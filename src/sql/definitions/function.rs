@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 use std::sync::OnceLock;
+use std::time::Instant;
 
 use datafusion::logical_expr::Volatility;
 
-use super::{expand, plugin_name};
+use super::{Origin, expand, plugin_name};
 use crate::api::Sunda;
 use crate::error::{Error, Result, listing};
 use crate::exchange::sql_name;
@@ -19,6 +20,10 @@ const HOST_PROPERTIES: [&str; 4] = ["type", "always_nullable", "volatility", "ex
 pub(in crate::sql) struct FunctionEntry {
     pub(in crate::sql) place: Place,
     pub(in crate::sql) definition: FunctionDefinition,
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    pub(super) origin: Origin,
+    /// When it was created, or loaded from a server's store.
+    pub(in crate::sql) defined: Instant,
     pub(in crate::sql) nullable: bool,
     pub(in crate::sql) volatility: Volatility,
     /// Its identity: a function that is created again gets a new entry, and so new code.
@@ -27,7 +32,7 @@ pub(in crate::sql) struct FunctionEntry {
 
 impl FunctionEntry {
     /// Checks the statement's own properties. Uses no Java.
-    pub(in crate::sql) fn new(place: Place, definition: FunctionDefinition) -> Result<Self> {
+    pub(in crate::sql) fn new(place: Place, definition: FunctionDefinition, origin: Origin) -> Result<Self> {
         let volatilities =
             [("volatile", Volatility::Volatile), ("stable", Volatility::Stable), ("immutable", Volatility::Immutable)];
         let nullable = choice(&definition, "always_nullable", &[("true", true), ("false", false)])?;
@@ -36,7 +41,7 @@ impl FunctionEntry {
         {
             return Err(Error::invalid("property \"expiration_time\" must be a positive number of minutes"));
         }
-        Ok(Self { place, definition, nullable, volatility, function: OnceLock::new() })
+        Ok(Self { place, definition, origin, defined: Instant::now(), nullable, volatility, function: OnceLock::new() })
     }
 
     /// The function, under the query of `sunda` if that has one. Loads nothing.
@@ -63,6 +68,10 @@ impl FunctionEntry {
             function = function.returns(result.clone());
         }
         Ok(if self.nullable { function } else { function.not_null() })
+    }
+
+    pub(in crate::sql) fn usage(&self) -> crate::Usage {
+        self.function.get().map(Function::usage).unwrap_or_default()
     }
 
     pub(in crate::sql) fn parameters(&self) -> Option<&Parameters> {

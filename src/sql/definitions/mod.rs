@@ -1,10 +1,13 @@
 //! What a session's statements have defined.
 
 mod function;
+#[cfg(feature = "server")]
+mod store;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use datafusion::catalog::TableProvider;
 use datafusion::common::ResolvedTableReference;
 use parking_lot::Mutex;
 
@@ -22,12 +25,25 @@ pub(super) struct Definitions {
     /// A name holds several signatures.
     pub(super) functions: BTreeMap<(Place, String), Vec<Arc<FunctionEntry>>>,
     pub(super) catalogs: BTreeMap<String, Arc<CatalogEntry>>,
-    pub(super) relations: BTreeMap<ResolvedTableReference, Arc<Relation>>,
+    pub(super) relations: BTreeMap<ResolvedTableReference, Arc<RelationEntry>>,
 }
 
 #[derive(Default)]
 pub(super) struct Registry {
     current: Mutex<Arc<Definitions>>,
+    /// Held through a change and its saving, which readers need not wait for.
+    changing: Mutex<()>,
+    save: OnceLock<Save>,
+}
+
+type Save = Box<dyn Fn(&Definitions) -> Result<()> + Send + Sync>;
+
+/// The statement that made a definition.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "server"), expect(dead_code))]
+pub(super) struct Origin {
+    pub(super) sql: String,
+    pub(super) temporary: bool,
 }
 
 impl Registry {
@@ -35,14 +51,26 @@ impl Registry {
         Arc::clone(&self.current.lock())
     }
 
+    /// From now on a change counts only once this has stored it.
+    #[cfg(feature = "server")]
+    fn save_with(&self, save: Save) {
+        self.save.get_or_init(|| save);
+    }
+
+    pub(super) fn is_stored(&self) -> bool {
+        self.save.get().is_some()
+    }
+
     /// Applies all of a change, or none of it.
     pub(super) fn update<T>(&self, change: impl FnOnce(&mut Definitions) -> Result<T>) -> Result<T> {
-        let mut current = self.current.lock();
-        let mut next = Definitions::clone(&current);
+        let changing = self.changing.lock();
+        let replaced = self.snapshot();
+        let mut next = Definitions::clone(&replaced);
         let result = change(&mut next)?;
-        let replaced = std::mem::replace(&mut *current, Arc::new(next));
+        self.save.get().map_or(Ok(()), |save| save(&next))?;
+        *self.current.lock() = Arc::new(next);
         // Closing what was dropped may call Java, which must not hold up other statements.
-        drop(current);
+        drop(changing);
         drop(replaced);
         Ok(result)
     }
@@ -50,12 +78,14 @@ impl Registry {
 
 pub(super) struct CatalogEntry {
     pub(super) definition: CatalogDefinition,
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    origin: Origin,
     opened: Mutex<Option<Catalog>>,
 }
 
 impl CatalogEntry {
-    pub(super) fn new(definition: CatalogDefinition) -> Self {
-        Self { definition, opened: Mutex::default() }
+    pub(super) fn new(definition: CatalogDefinition, origin: Origin) -> Self {
+        Self { definition, origin, opened: Mutex::default() }
     }
 
     /// Opens it at its first use, and again after a failure. Blocks.
@@ -74,10 +104,17 @@ impl CatalogEntry {
 }
 
 /// A name for rows, which each statement resolves anew, so that it reads a fresh snapshot with current functions.
+pub(super) struct RelationEntry {
+    pub(super) relation: Relation,
+    pub(super) origin: Origin,
+}
+
 pub(super) enum Relation {
     Table(TableDefinition),
-    /// The text of a `CREATE VIEW` that uses a definition.
-    View(String),
+    /// A view that uses a definition, or any view of a server's.
+    View,
+    /// A server's external table in one of DataFusion's own formats, which is opened at its first use.
+    Files(tokio::sync::OnceCell<Arc<dyn TableProvider>>),
 }
 
 /// Whether a creation should go ahead, given whether its name is taken.

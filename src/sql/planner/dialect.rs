@@ -29,6 +29,30 @@ pub(super) fn flow(result: Result<()>) -> ControlFlow<Box<DataFusionError>> {
     result.map_or_else(|error| ControlFlow::Break(Box::new(error)), ControlFlow::Continue)
 }
 
+/// Turns the `?` of JDBC and ODBC into `$1`, `$2` and so on, in the order of the text, which is not that of the tree.
+pub(super) fn number_placeholders(statement: &mut Statement) -> Result<()> {
+    struct EachMark<F>(F);
+
+    impl<F: FnMut(&mut ast::ValueWithSpan)> VisitorMut for EachMark<F> {
+        type Break = Box<DataFusionError>;
+
+        fn pre_visit_value(&mut self, value: &mut ast::ValueWithSpan) -> ControlFlow<Self::Break> {
+            if matches!(&value.value, ast::Value::Placeholder(name) if name == "?") {
+                self.0(value);
+            }
+            ControlFlow::Continue(())
+        }
+    }
+
+    let mut places = Vec::new();
+    visit(statement, &mut EachMark(|mark: &mut ast::ValueWithSpan| places.push(mark.span.start)))?;
+    places.sort();
+    let number = |mark: &mut ast::ValueWithSpan| {
+        mark.value = ast::Value::Placeholder(format!("${}", places.partition_point(|place| *place <= mark.span.start)));
+    };
+    if places.is_empty() { Ok(()) } else { visit(statement, &mut EachMark(number)) }
+}
+
 pub(super) struct Dialect;
 
 impl VisitorMut for Dialect {

@@ -1,6 +1,9 @@
 //! Takes a statement from text to something that can run.
 
+mod access;
 mod calls;
+#[cfg(feature = "server")]
+mod client;
 mod dialect;
 mod overlay;
 mod scope;
@@ -14,12 +17,15 @@ use datafusion::sql::parser::Statement;
 use datafusion::sql::planner::object_name_to_table_reference;
 use datafusion::sql::sqlparser::ast::{self, ObjectName, ObjectType};
 
+pub(crate) use access::Access;
+#[cfg(feature = "server")]
+pub(crate) use client::is_control;
 pub(super) use scope::Scope;
 
 use super::Session;
 use super::answer::Answer;
 use super::commands::{RelationChange, apply_relation_change};
-use super::definitions::{Relation, should_create};
+use super::definitions::{Origin, Relation, RelationEntry, should_create};
 use super::syntax::{self, Command, Creation, Tokens};
 use crate::api::Sunda;
 use crate::error::{Error, ErrorKind};
@@ -34,7 +40,8 @@ pub(crate) struct Planned {
 
 enum Action {
     Nothing,
-    Command(Command),
+    /// With its text.
+    Command(Command, String),
     Relation(RelationChange),
     Prepare {
         name: String,
@@ -47,28 +54,55 @@ enum Action {
 
 impl Session {
     pub(crate) async fn plan(&self, text: &str, query: &Query) -> Result<Planned> {
+        self.plan_as(text, query, Access::Full).await
+    }
+
+    pub(crate) async fn plan_as(&self, text: &str, query: &Query, access: Access) -> Result<Planned> {
+        self.activity.track(query, text);
         let sunda = self.sunda.with_query(query);
         let tokens = Tokens::new(text)?;
-        let is_native_format =
-            |format: &str| self.context.state_ref().read().table_factories().contains_key(&format.to_uppercase());
-        let action = match syntax::parse(&tokens, &is_native_format)? {
-            Some(command) => Action::Command(command),
-            None => Box::pin(self.plan_with_datafusion(text, &tokens, &sunda)).await?,
+        let action = match syntax::parse(&tokens, &|format| self.is_native_format(format))? {
+            Some(command) => {
+                access.check_command(&command).map(|()| Action::Command(command, text.trim().to_owned()))?
+            }
+            None => Box::pin(self.plan_with_datafusion(text, &tokens, &sunda, access)).await?,
         };
         Ok(Planned { action, sunda })
     }
 
-    async fn plan_with_datafusion(&self, text: &str, tokens: &Tokens, sunda: &Sunda) -> Result<Action> {
+    pub(super) fn is_native_format(&self, format: &str) -> bool {
+        self.context.state_ref().read().table_factories().contains_key(&format.to_uppercase())
+    }
+
+    async fn plan_with_datafusion(&self, text: &str, tokens: &Tokens, sunda: &Sunda, access: Access) -> Result<Action> {
         let scope = Scope::new(self, self.definitions.snapshot(), sunda);
         let statement = scope.parse(text)?;
+        access.check_statement(&statement)?;
+        let define = |creation: Creation, name, relation| {
+            let origin = Origin { sql: text.trim().to_owned(), temporary: creation.temporary };
+            Action::Relation(RelationChange::Create(creation, name, RelationEntry { relation, origin }))
+        };
+        if let Statement::CreateExternalTable(create) = &statement
+            && self.definitions.is_stored()
+        {
+            let creation = Creation {
+                or_replace: create.or_replace,
+                if_not_exists: create.if_not_exists,
+                temporary: create.temporary,
+            };
+            return Ok(define(creation, self.resolve_object(&create.name)?, Relation::Files(Default::default())));
+        }
         if let Some(action) = self.intercept(&statement, &scope).await? {
             return Ok(action);
         }
         let view = self.view_creation(&statement)?;
         let (state, plan) = scope.plan(statement, tokens.mentions(), 0).await?;
+        access.check_plan(&plan)?;
         Ok(match (plan, view) {
-            (_, Some((creation, name))) if scope.was_used() || scope.has_relation(&name) => {
-                Action::Relation(RelationChange::Create(creation, name, Relation::View(text.to_owned())))
+            (_, Some((creation, name)))
+                if self.definitions.is_stored() || scope.was_used() || scope.has_relation(&name) =>
+            {
+                define(creation, name, Relation::View)
             }
             (LogicalPlan::Statement(PlanStatement::Prepare(prepare)), _) => {
                 Action::Prepare { name: prepare.name, text: text.to_owned() }
@@ -131,7 +165,8 @@ impl Session {
     fn view_creation(&self, statement: &Statement) -> Result<Option<(Creation, ResolvedTableReference)>> {
         let Statement::Statement(statement) = statement else { return Ok(None) };
         let ast::Statement::CreateView(view) = statement.as_ref() else { return Ok(None) };
-        let creation = Creation { or_replace: view.or_replace, if_not_exists: view.if_not_exists };
+        let creation =
+            Creation { or_replace: view.or_replace, if_not_exists: view.if_not_exists, temporary: view.temporary };
         Ok(Some((creation, self.resolve_object(&view.name)?)))
     }
 
@@ -144,9 +179,10 @@ impl Session {
 impl Planned {
     /// Carries out a definition. A query runs only when its answer is read.
     pub(crate) async fn execute(self, session: &Session) -> Result<Answer> {
+        self.sunda.context.query.iter().for_each(|query| session.activity.mark_executing(query));
         match self.action {
             Action::Nothing => {}
-            Action::Command(command) => return Box::pin(session.run_command(command, &self.sunda)).await,
+            Action::Command(command, sql) => return Box::pin(session.run_command(command, sql, &self.sunda)).await,
             Action::Relation(change) => Box::pin(apply_relation_change(session, change, &self.sunda)).await?,
             Action::Prepare { name, text } => {
                 let mut prepared = session.prepared.lock();

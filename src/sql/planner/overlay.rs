@@ -176,6 +176,8 @@ impl SchemaProvider for OverlaySchema {
 
     async fn table(&self, name: &str) -> Result<Option<Arc<dyn TableProvider>>> {
         let overlay = &self.overlay;
+        let note_names =
+            |table: &Arc<dyn TableProvider>| drop(overlay.names_for_planner(table.schema().fields(), false));
         Ok(match (overlay.0.scope.resolve(&self.full_name(name), overlay.0.view_depth).await?, &self.host) {
             (Some(Resolved::Table(table)), _) => {
                 let names = overlay.names_for_planner(table.schema().fields(), true);
@@ -185,16 +187,18 @@ impl SchemaProvider for OverlaySchema {
                 let names = overlay.names_for_planner(plan.schema().fields(), true);
                 Some(Arc::new(ViewTable::new(rename(*plan, &names)?, Some(text))))
             }
-            (None, Some(host)) => {
-                host.table(name).await?.inspect(|table| drop(overlay.names_for_planner(table.schema().fields(), false)))
-            }
+            (Some(Resolved::Files(provider)), _) => Some(provider).inspect(note_names),
+            (None, Some(host)) => host.table(name).await?.inspect(note_names),
             (None, None) => None,
         })
     }
 
     async fn table_type(&self, name: &str) -> Result<Option<TableType>> {
-        match (self.overlay.0.scope.definitions().relations.get(&self.full_name(name)).map(Arc::as_ref), &self.host) {
-            (Some(Relation::View(_)), _) => Ok(Some(TableType::View)),
+        match (
+            self.overlay.0.scope.definitions().relations.get(&self.full_name(name)).map(|entry| &entry.relation),
+            &self.host,
+        ) {
+            (Some(Relation::View), _) => Ok(Some(TableType::View)),
             (None, Some(host)) => host.table_type(name).await,
             _ => Ok(Some(TableType::Base)),
         }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use arrow::datatypes::SchemaRef;
+use datafusion::catalog::TableProvider;
 use datafusion::common::ResolvedTableReference;
 use datafusion::error::Result;
 use datafusion::execution::SessionState;
@@ -13,7 +15,7 @@ use datafusion::sql::sqlparser::ast;
 use parking_lot::Mutex;
 
 use super::calls::rewrite_calls;
-use super::dialect::{Dialect, visit};
+use super::dialect::{Dialect, number_placeholders, visit};
 use super::overlay::{Listings, Overlay};
 use crate::api::Sunda;
 use crate::catalog::Table;
@@ -41,6 +43,7 @@ struct Shared {
 pub(super) enum Resolved {
     Table(Table),
     View(Box<LogicalPlan>, String),
+    Files(Arc<dyn TableProvider>),
 }
 
 impl Scope {
@@ -99,6 +102,7 @@ impl Scope {
     ) -> Result<(SessionState, LogicalPlan)> {
         let mut state = self.0.session.context.state();
         visit(&mut statement, &mut Dialect)?;
+        number_placeholders(&mut statement)?;
         rewrite_calls(&mut statement, self, &mut state)?;
         let references = state.resolve_table_references(&statement)?;
         let lists_tables = references.iter().any(|name| name.schema() == Some("information_schema"));
@@ -120,14 +124,19 @@ impl Scope {
         Ok(self.sunda().spawn::<BTreeMap<_, _>, _>(list).await?)
     }
 
-    pub(in crate::sql) async fn check_relation(&self, name: &ResolvedTableReference) -> Result<()> {
-        self.resolve(name, 0).await.map(drop)
+    /// Resolves a name as a statement would. `None` for one that is the engine's own affair.
+    pub(in crate::sql) async fn columns_of(&self, name: &ResolvedTableReference) -> Result<Option<SchemaRef>> {
+        Ok(self.resolve(name, 0).await?.map(|resolved| match resolved {
+            Resolved::Table(table) => table.schema(),
+            Resolved::View(plan, _) => Arc::clone(plan.schema().inner()),
+            Resolved::Files(provider) => provider.schema(),
+        }))
     }
 
     /// `None` for a name that is the engine's own affair.
     pub(super) async fn resolve(&self, name: &ResolvedTableReference, view_depth: usize) -> Result<Option<Resolved>> {
         let (definitions, sunda) = (&self.0.definitions, self.sunda().clone());
-        let relation = definitions.relations.get(name).map(Arc::as_ref);
+        let relation = definitions.relations.get(name).map(|entry| (&entry.relation, &entry.origin.sql));
         let catalog = definitions.catalogs.get(&*name.catalog).cloned();
         if relation.is_none() && catalog.is_none() {
             return Ok(None);
@@ -138,8 +147,14 @@ impl Scope {
         }
         let wanted = name.clone();
         let table = match (relation, catalog) {
-            (Some(Relation::View(text)), _) => return Box::pin(self.plan_view(name, text, view_depth)).await.map(Some),
-            (Some(Relation::Table(definition)), _) => {
+            (Some((Relation::Files(opened), text)), _) => {
+                let provider = opened.get_or_try_init(|| Box::pin(self.open_files(text))).await?;
+                return Ok(Some(Resolved::Files(Arc::clone(provider))));
+            }
+            (Some((Relation::View, text)), _) => {
+                return Box::pin(self.plan_view(name, text, view_depth)).await.map(Some);
+            }
+            (Some((Relation::Table(definition), _)), _) => {
                 let definition = definition.clone();
                 let open = move || {
                     sunda.table(
@@ -155,6 +170,17 @@ impl Scope {
         };
         self.0.pinned.lock().insert(name.clone(), table.clone());
         Ok(Some(Resolved::Table(table)))
+    }
+
+    async fn open_files(&self, text: &str) -> Result<Arc<dyn TableProvider>> {
+        let state = self.0.session.context.state();
+        let LogicalPlan::Ddl(DdlStatement::CreateExternalTable(create)) =
+            state.statement_to_plan(self.parse(text)?).await?
+        else {
+            return Err(Error::internal("a table's definition is not a CREATE EXTERNAL TABLE").into());
+        };
+        let unknown = || Error::invalid(format!("there is no file format {}", create.file_type));
+        state.table_factories().get(&create.file_type.to_uppercase()).ok_or_else(unknown)?.create(&state, &create).await
     }
 
     async fn plan_view(&self, name: &ResolvedTableReference, text: &str, depth: usize) -> Result<Resolved> {

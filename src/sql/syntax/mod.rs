@@ -25,6 +25,7 @@ pub(super) enum Command {
     DropCatalog { name: String, if_exists: bool },
     CreateTable(Creation, TableDefinition),
     Show(Show),
+    Kill(u64),
 }
 
 /// A statement of our own that only lists.
@@ -32,6 +33,8 @@ pub(super) enum Show {
     Functions { full: bool, place: Option<Place>, pattern: Option<String> },
     CreateFunction { name: FunctionName, parameters: Option<Parameters> },
     Catalogs,
+    Queries,
+    FunctionStats,
 }
 
 /// What to do about a definition that is already there.
@@ -39,6 +42,8 @@ pub(super) enum Show {
 pub(super) struct Creation {
     pub(super) or_replace: bool,
     pub(super) if_not_exists: bool,
+    /// A server does not store it.
+    pub(super) temporary: bool,
 }
 
 /// Where a function lives.
@@ -97,6 +102,13 @@ pub(super) fn parse(tokens: &Tokens, is_native_format: &dyn Fn(&str) -> bool) ->
         if cursor.take("CATALOG") { Some(catalogs::drop_catalog(&mut cursor)?) } else { functions::drop(&mut cursor)? }
     } else if cursor.take("SHOW CATALOGS") {
         Some(Command::Show(Show::Catalogs))
+    } else if cursor.take("SHOW QUERIES") {
+        Some(Command::Show(Show::Queries))
+    } else if cursor.take("SHOW FUNCTION STATS") {
+        Some(Command::Show(Show::FunctionStats))
+    } else if cursor.take("KILL") {
+        cursor.expect("QUERY")?;
+        Some(Command::Kill(cursor.number("a query's id")?))
     } else if cursor.take("SHOW") {
         functions::show(&mut cursor)?.map(Command::Show)
     } else {
@@ -107,9 +119,8 @@ pub(super) fn parse(tokens: &Tokens, is_native_format: &dyn Fn(&str) -> bool) ->
 
 fn create(cursor: &mut Cursor<'_>, is_native_format: &dyn Fn(&str) -> bool) -> Result<Option<Command>> {
     let or_replace = cursor.take("OR REPLACE");
-    // Every definition lasts as long as its session.
-    let _ = cursor.take("TEMPORARY") || cursor.take("TEMP");
-    let creation = Creation { or_replace, if_not_exists: false };
+    let temporary = cursor.take("TEMPORARY") || cursor.take("TEMP");
+    let creation = Creation { or_replace, temporary, if_not_exists: false };
     if cursor.take("CATALOG") {
         catalogs::create_catalog(cursor, creation).map(Some)
     } else if cursor.take("EXTERNAL TABLE") {

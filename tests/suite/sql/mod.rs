@@ -2,6 +2,7 @@
 
 mod functions;
 mod jdbc;
+mod runtime;
 mod tables;
 
 use sunda::datafusion::prelude::{SessionConfig, SessionContext};

@@ -182,7 +182,11 @@ pub(crate) fn maps_libjvm(pid: impl std::fmt::Display) -> bool {
 pub(crate) fn run_jdbc(driver: &str, url: &str, statements: &[&str]) {
     let class_path = format!("{}:{}", text(library(driver)), text(jar("tools")));
     let mut java = std::process::Command::new(java_home().join("bin/java"));
-    let output =
-        java.env("LC_ALL", "C.UTF-8").args(["-cp", &class_path, "RunSql", url]).args(statements).output().unwrap();
+    let output = java
+        .env("LC_ALL", "C.UTF-8")
+        .args(["-cp", &class_path, "tools.RunSql", url])
+        .args(statements)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }

@@ -121,6 +121,14 @@ public final class Hostile {
         }
     }
 
+    public static class Spin {
+        public int evaluate() {
+            while (true) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
     public static class Sleep {
         public long evaluate(long millis) throws InterruptedException {
             Thread.sleep(millis);

@@ -46,6 +46,8 @@ final class Bridge {
             case START -> Startup.run(call.request());
             case CLOSE -> call.target(Handle.class).close();
             case CANCEL -> call.target(Handle.class).cancel();
+            case READ_JVM -> JvmReadings.read(call);
+            case DIAGNOSE -> Diagnostics.run(call);
             case LOAD_PLUGIN -> LoadedPlugin.load(call);
             case LOAD_FUNCTION -> FunctionCalls.load(call);
             case BIND_FUNCTION -> FunctionCalls.bind(call);

@@ -5,6 +5,8 @@ enum Operation {
     START,
     CLOSE,
     CANCEL,
+    READ_JVM,
+    DIAGNOSE,
     LOAD_PLUGIN,
     LOAD_FUNCTION,
     BIND_FUNCTION,

@@ -1,0 +1,103 @@
+//! `sunda sql --connect`: statements on a server, through Flight SQL.
+
+use std::time::Duration;
+
+use arrow::array::RecordBatch;
+use arrow::datatypes::SchemaRef;
+use arrow_flight::error::FlightError;
+use arrow_flight::flight_service_client::FlightServiceClient;
+use arrow_flight::sql::client::FlightSqlServiceClient;
+use futures::stream::BoxStream;
+use futures::{StreamExt, TryStreamExt};
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
+
+use crate::config::Config;
+use crate::error::{Error, ErrorKind, Result};
+use crate::server::stored_admin_token;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(super) type Rows = (SchemaRef, BoxStream<'static, Result<RecordBatch>>);
+
+pub(super) struct Remote(FlightSqlServiceClient<Channel>);
+
+impl Remote {
+    pub(super) async fn connect(url: &str, config: &Config) -> Result<Self> {
+        let endpoint = endpoint(url, config)?;
+        let token = config
+            .admin_token
+            .clone()
+            .or_else(|| config.query_token.clone())
+            .or_else(|| stored_admin_token(&config.data_dir));
+        let token = token.ok_or_else(|| {
+            Error::new(ErrorKind::Config, "a server needs its token; set admin_token, as with SUNDA_ADMIN_TOKEN")
+        })?;
+        let channel = endpoint.connect_timeout(CONNECT_TIMEOUT).connect().await.map_err(|error| {
+            let cause = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source()).last();
+            let cause = cause.map(ToString::to_string).unwrap_or_default();
+            Error::new(
+                ErrorKind::External,
+                format!("cannot connect to {url}: {cause}; check that sunda serve listens there"),
+            )
+        })?;
+        let mut client = FlightSqlServiceClient::new_from_inner(
+            FlightServiceClient::new(channel).max_decoding_message_size(usize::MAX),
+        );
+        client.set_token(token);
+        Ok(Self(client))
+    }
+
+    /// Dropping the rows, or this future, cancels the statement.
+    pub(super) async fn run(&self, statement: &str) -> Result<Rows> {
+        let mut client = self.0.clone();
+        let info = client.execute(statement.to_owned(), None).await.map_err(failed)?;
+        if !info.app_metadata.is_empty() {
+            eprintln!("note: {}", String::from_utf8_lossy(&info.app_metadata));
+        }
+        let tickets: Vec<_> = info.endpoint.iter().filter_map(|endpoint| endpoint.ticket.clone()).collect();
+        let schema = info.try_decode_schema().map_err(Error::internal)?;
+        let fetch = move |ticket| {
+            let mut client = client.clone();
+            async move { client.do_get(ticket).await }
+        };
+        Ok((schema.into(), futures::stream::iter(tickets).then(fetch).try_flatten().map_err(failed).boxed()))
+    }
+}
+
+fn endpoint(url: &str, config: &Config) -> Result<Endpoint> {
+    let wrong = || Error::invalid("--connect takes grpc://host:port, or grpc+tls://host:port");
+    let (scheme, address) = url.split_once("://").filter(|(_, address)| !address.contains('@')).ok_or_else(wrong)?;
+    match scheme {
+        "grpc" | "grpc+tcp" => Endpoint::from_shared(format!("http://{address}")).map_err(|_| wrong()),
+        "grpc+tls" => {
+            let unusable = |problem: String| {
+                Error::new(ErrorKind::Config, format!("TLS cannot start: {problem}; check tls_ca_file"))
+            };
+            let tls = match &config.tls_ca_file {
+                Some(path) => {
+                    let pem = std::fs::read(path).map_err(|error| unusable(format!("{}: {error}", path.display())))?;
+                    ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem))
+                }
+                None => ClientTlsConfig::new().with_native_roots(),
+            };
+            let endpoint = Endpoint::from_shared(format!("https://{address}")).map_err(|_| wrong())?;
+            endpoint.tls_config(tls).map_err(|error| unusable(error.to_string()))
+        }
+        _ => Err(wrong()),
+    }
+}
+
+fn failed(error: FlightError) -> Error {
+    let message = match error {
+        // A status with a source was made here, not by the server.
+        FlightError::Tonic(status) if std::error::Error::source(&*status).is_some() => {
+            format!(
+                "the connection failed: {}; check that the server is up, and that the URL has its flight_addr and scheme",
+                status.message()
+            )
+        }
+        FlightError::Tonic(status) => status.message().to_owned(),
+        other => other.to_string(),
+    };
+    Error::new(ErrorKind::External, message)
+}

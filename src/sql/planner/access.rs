@@ -1,0 +1,53 @@
+//! What a client that may only query is allowed.
+
+use datafusion::error::Result;
+use datafusion::logical_expr::LogicalPlan;
+use datafusion::prelude::SQLOptions;
+use datafusion::sql::parser::Statement;
+use datafusion::sql::sqlparser::ast;
+
+use crate::error::{Error, ErrorKind};
+use crate::sql::syntax::{Command, Show};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Full,
+    /// No definitions, writes or settings, and so no way to name a file or to run code that is not already defined.
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    QueryOnly,
+}
+
+impl Access {
+    fn require(self, is_query: bool) -> Result<()> {
+        if self == Self::Full || is_query {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::PermissionDenied, "this token may only query; this statement needs the admin token")
+            .into())
+    }
+
+    pub(super) fn check_command(self, command: &Command) -> Result<()> {
+        self.require(matches!(command, Command::Show(Show::Functions { full: false, .. } | Show::Catalogs)))
+    }
+
+    /// Before planning, which for some statements already opens files.
+    pub(super) fn check_statement(self, statement: &Statement) -> Result<()> {
+        use ast::Statement::{ExplainTable, Query, ShowColumns, ShowTables};
+        match statement {
+            Statement::Explain(explain) => self.check_statement(&explain.statement),
+            Statement::Statement(inner) => {
+                self.require(matches!(**inner, Query(_) | ExplainTable { .. } | ShowTables { .. } | ShowColumns { .. }))
+            }
+            _ => self.require(false),
+        }
+    }
+
+    /// A query can still hide a write, as `SELECT INTO` does.
+    pub(super) fn check_plan(self, plan: &LogicalPlan) -> Result<()> {
+        self.require(self == Self::Full || only_reads(plan))
+    }
+}
+
+pub(super) fn only_reads(plan: &LogicalPlan) -> bool {
+    SQLOptions::new().with_allow_ddl(false).with_allow_dml(false).with_allow_statements(false).verify_plan(plan).is_ok()
+}

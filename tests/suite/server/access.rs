@@ -1,0 +1,89 @@
+//! Tokens and TLS.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use super::{Backend, new_home, serve_command};
+use crate::cli::{failure, stdout};
+use crate::sql::hive_form;
+use crate::support::*;
+
+#[test]
+fn only_metrics_and_health_are_open() {
+    let backend = Backend::start(&["query_token=only-reads"]);
+    assert_eq!(backend.home.join("data/admin_token").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!([backend.curl("/metrics", &[]).0, backend.curl("/api/health", &[]).0], [200, 200]);
+    let login = format!("anyone:{}", backend.token());
+    for (path, allowed) in
+        [("/api/jni_plugin_status", 200), ("/api/jvm/threads", 409), ("/api/jvm/heap_histogram", 409), ("/other", 404)]
+    {
+        let codes = [&[][..], &["--oauth2-bearer", "wrong"], &["--oauth2-bearer", "only-reads"], &["-u", &login]]
+            .map(|it| backend.curl(path, it).0);
+        assert_eq!(codes, [401, 401, 403, allowed], "{path}");
+    }
+    assert_says(
+        failure(backend.client("SELECT 1").env("SUNDA_ADMIN_TOKEN", "wrong")),
+        &["the token is missing or wrong"],
+    );
+    assert!(!backend.logs().contains(&backend.token()));
+}
+
+#[test]
+fn the_query_token_may_only_query() {
+    let backend = Backend::start(&["query_token=only-reads"]);
+    backend.sql(&format!(
+        "{}; CREATE TABLE t AS SELECT 1 AS n; PREPARE p AS INSERT INTO t VALUES (2)",
+        hive_form("inc", "Values$AddOne")
+    ));
+    let reader = |statement: &str| {
+        let mut client = backend.client(statement);
+        client.env("SUNDA_QUERY_TOKEN", "only-reads");
+        client
+    };
+    let allowed =
+        "SELECT inc(1) AS m FROM t; EXPLAIN ANALYZE SELECT 1; DESCRIBE t; SHOW TABLES; SHOW FUNCTIONS; SHOW CATALOGS";
+    assert!(stdout(&mut reader(allowed)).starts_with("m\n2\n"));
+    for statement in [
+        &hive_form("other", "Values$AddOne"),
+        "DROP FUNCTION inc",
+        "SHOW CREATE FUNCTION inc",
+        "CREATE CATALOG c PROPERTIES ('type' = 'probe')",
+        "CREATE EXTERNAL TABLE e STORED AS probe OPTIONS (factory 'rows')",
+        "CREATE EXTERNAL TABLE e STORED AS CSV LOCATION 'data/admin_token'",
+        "EXPLAIN CREATE EXTERNAL TABLE e STORED AS CSV LOCATION 'data/admin_token'",
+        "CREATE VIEW v AS SELECT 1",
+        "COPY t TO 'out.csv'",
+        "EXPLAIN ANALYZE COPY t TO 'out.csv'",
+        "INSERT INTO t VALUES (2)",
+        "EXPLAIN ANALYZE INSERT INTO t VALUES (2)",
+        "SELECT * INTO u FROM t",
+        "DROP TABLE t",
+        "SET datafusion.execution.batch_size = 1",
+        "EXECUTE p",
+        "SHOW QUERIES",
+        "KILL QUERY 1",
+    ] {
+        assert_says(failure(&mut reader(statement)), &["may only query"]);
+    }
+    assert_says(failure(&mut reader("SELECT * FROM 'stderr.csv'")), &["not found"]);
+    assert_eq!(backend.sql("SELECT count(*) AS n FROM t"), "n\n1\n");
+    assert!(!backend.home.join("out.csv").exists());
+}
+
+#[test]
+fn tls_covers_both_listeners() {
+    let home = new_home();
+    let request = "req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem -subj /CN=test \
+                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+    stdout(Command::new("openssl").args(request.split_whitespace()).current_dir(&home));
+    assert_says(
+        failure(&mut serve_command(&home, &["tls_cert_file=key.pem", "tls_key_file=cert.pem"])),
+        &["TLS cannot start"],
+    );
+
+    let backend = Backend::start_in(home, &["tls_cert_file=cert.pem", "tls_key_file=key.pem"]);
+    let _silent_peer = std::net::TcpStream::connect(backend.http.trim_start_matches("https://")).unwrap();
+    assert_eq!(backend.curl("/api/health", &["--cacert", &text(backend.home.join("cert.pem"))]).0, 200);
+    assert_eq!(stdout(backend.client("SELECT 1 AS n").env("SUNDA_TLS_CA_FILE", "cert.pem")), "n\n1\n");
+    backend.fails("SELECT 1", &["certificate"]);
+}

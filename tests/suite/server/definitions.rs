@@ -1,0 +1,100 @@
+//! Definitions outlast the process.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+
+use super::{Backend, new_home, serve_command};
+use crate::cli::failure;
+use crate::sql::hive_form;
+use crate::support::*;
+
+fn restart(backend: Backend) -> Backend {
+    let home = backend.home.clone();
+    drop(backend);
+    Backend::start_in(home, &[])
+}
+
+#[test]
+fn definitions_survive_a_kill_and_a_restart_starts_no_jvm() {
+    let backend = Backend::start(&[]);
+    let (token, own_jar) = (backend.token(), backend.home.join("library.jar"));
+    fs::copy(jar("library-1"), &own_jar).and(fs::write(backend.home.join("file.csv"), "a\n7\n").map(|()| 0)).unwrap();
+    backend.sql(&format!(
+        "{}; {}; CREATE FUNCTION db.one AS 'acme.Library' USING JAR '{}';
+         CREATE CATALOG p PROPERTIES ('type' = 'probe', 'password' = 'hunter2');
+         CREATE CATALOG dropped PROPERTIES ('type' = 'probe'); DROP CATALOG dropped; CREATE SCHEMA s;
+         CREATE EXTERNAL TABLE s.\"É\" STORED AS probe OPTIONS (factory 'fact', ask 'echo', name '${{env:A_SECRET}}');
+         CREATE EXTERNAL TABLE file STORED AS CSV LOCATION 'file.csv'; CREATE VIEW v AS SELECT a FROM file",
+        hive_form("inc", "Values$AddOne"),
+        hive_form("brief", "Values$AddOne").replace("CREATE", "CREATE TEMPORARY"),
+        text(&own_jar),
+    ));
+    let stored = backend.home.join("data/definitions.toml");
+    assert_eq!(stored.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_says(fs::read_to_string(&stored).unwrap(), &["version = 1", "${env:A_SECRET}"]);
+    assert_says(failure(&mut serve_command(&backend.home, &[])), &["another server is using"]);
+
+    fs::remove_file(&own_jar).unwrap();
+    let backend = restart(backend);
+    assert_eq!(
+        backend.sql("SHOW FUNCTIONS; SHOW CATALOGS; SELECT * FROM v"),
+        "Function Name\ninc\nCatalog,Type\ndatafusion,internal\np,probe\na\n7\n"
+    );
+    assert!(!maps_libjvm(backend.process.id()) && backend.token() == token);
+    assert_eq!(
+        backend.sql("SELECT inc(1) AS n, fact FROM s.\"É\", p.main.numbers WHERE id <= 1"),
+        "n,fact\n2,from-the-environment\n"
+    );
+    backend.fails("SELECT db.one()", &["library.jar"]);
+    fs::copy(jar("library-2"), &own_jar).unwrap();
+    assert_eq!(backend.sql("SELECT db.one() AS n"), "n\n2\n");
+    assert!(
+        !backend.logs().contains("hunter2") && !fs::read_to_string(&stored).unwrap().contains("from-the-environment")
+    );
+}
+
+#[test]
+fn every_acknowledged_definition_is_there_after_a_kill_at_any_moment() {
+    let mut backend = Backend::start(&[]);
+    for round in 0..6 {
+        let script: String =
+            (0..200).map(|n| format!("CREATE VIEW v{round}_{n} AS SELECT 1; SELECT 'v{round}_{n}' AS made;")).collect();
+        let printed = backend.home.join("printed");
+        let mut client =
+            backend.client(&script).stdout(fs::File::create(&printed).unwrap()).stderr(Stdio::null()).spawn().unwrap();
+        eventually("some are made", || fs::read_to_string(&printed).unwrap().lines().count() > 2 + round);
+        std::thread::sleep(std::time::Duration::from_millis(7 * round as u64));
+        backend = restart(backend);
+        client.wait().unwrap();
+        let listed = backend.sql("SHOW TABLES");
+        for made in fs::read_to_string(&printed).unwrap().lines().filter(|line| *line != "made") {
+            assert_says(&listed, &[&format!(",{made},VIEW")]);
+        }
+    }
+}
+
+#[test]
+fn a_change_that_cannot_be_stored_does_not_happen() {
+    let backend = Backend::start(&[]);
+    fs::create_dir(backend.home.join("data/definitions.new")).unwrap();
+    backend.fails("CREATE VIEW v AS SELECT 1", &["nothing was changed", "definitions.toml"]);
+    backend.fails("SELECT * FROM v", &["not found"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_stops_the_start_and_is_left_alone() {
+    let home = new_home();
+    fs::create_dir(home.join("data")).unwrap();
+    for (contents, words) in [
+        ("version = 2\nnews = 1", "format version 2"),
+        ("version = 1\n[[definition]]\nkind = \"catalog\"\nsql = 'hunter2", "restore it from a backup"),
+        ("version = 1\n[[definition]]\nkind = \"catalog\"\nsql = 'SELECT 1'", "definition 1"),
+        ("", "version"),
+    ] {
+        fs::write(home.join("data/definitions.toml"), contents).unwrap();
+        let refusal = failure(&mut serve_command(&home, &[]));
+        assert!(refusal.contains(words) && !refusal.contains("hunter2"), "{refusal}");
+        assert_eq!(fs::read_to_string(home.join("data/definitions.toml")).unwrap(), contents);
+    }
+}

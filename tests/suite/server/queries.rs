@@ -1,0 +1,100 @@
+//! Running queries: watching, limiting and ending them, and ending the process.
+
+use std::time::Duration;
+
+use super::{Backend, assert_client_failed};
+use crate::sql::hive_form;
+use crate::support::*;
+
+const ENDLESS_SCAN: &str =
+    "CREATE EXTERNAL TABLE endless STORED AS probe OPTIONS (factory 'rows', 'last' 1000000000000, text_bytes 100)";
+
+#[test]
+fn a_full_server_refuses_at_once_and_can_still_be_watched_and_relieved() {
+    let backend = Backend::start(&["max_concurrent_queries=1"]);
+    backend.sql(&hive_form("nap", "Hostile$Sleep"));
+    let (client, row) = backend.begin("SELECT nap(3600000)", ",nap,");
+    assert_eq!((&*row[1], &*row[6]), ("running", "SELECT nap(3600000)"));
+    backend.fails("SELECT 1", &["max_concurrent_queries"]);
+    assert_eq!(backend.metric("sunda_queries_total{outcome=\"refused\"}"), 1.0);
+    eventually("it sleeps", || backend.get("/api/jvm/threads").contains("Hostile$Sleep.evaluate"));
+
+    backend.sql(&format!("KILL QUERY {}", row[0]));
+    assert_client_failed(client, &["the query was cancelled", &format!("(query {})", row[0])]);
+    backend.fails("KILL QUERY 999999", &["query 999999 is not running"]);
+    assert_says(
+        backend.sql("SELECT nap(1) AS n; SHOW FUNCTION STATS"),
+        &["n\n1\n", "cpu_seconds,heap_allocated_bytes\npublic.nap,"],
+    );
+    eventually("it is logged", || backend.logs().contains(&format!("query={} outcome=\"cancelled\"", row[0])));
+}
+
+#[test]
+fn a_function_that_spins_shows_its_cpu_time_and_its_client_is_released() {
+    let mut backend = Backend::start(&["shutdown_timeout=0"]);
+    backend.sql(&hive_form("spin", "Hostile$Spin"));
+    let (client, row) = backend.begin("SELECT spin()", ",spin,");
+    let cpu_seconds = || {
+        backend
+            .sql("SHOW QUERIES")
+            .lines()
+            .find(|line| line.contains(",spin,"))
+            .unwrap()
+            .split(',')
+            .nth(4)
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
+    eventually("its CPU time shows", || cpu_seconds() > 0.5);
+    backend.sql(&format!("KILL QUERY {}", row[0]));
+    assert_client_failed(client, &["the query was cancelled"]);
+    assert_says(backend.sql("SHOW QUERIES"), &[&format!("{},ending,", row[0])]);
+    backend.signal("TERM");
+    assert!(backend.wait().success());
+}
+
+#[test]
+fn a_slow_client_holds_its_scan_back_and_one_that_dies_frees_it() {
+    let backend = Backend::start(&[]);
+    backend.sql(ENDLESS_SCAN);
+    // Nothing reads the client's output, so it soon stops reading the server's.
+    let (mut client, _) = backend.begin("SELECT * FROM endless", "endless");
+    let metric = |name: &str| backend.metric(&format!("sunda_plugin_{name}{{factory=\"rows\""));
+    eventually("the scan stands still", || {
+        let before = metric("rows_total");
+        std::thread::sleep(Duration::from_millis(700));
+        before > 0.0 && metric("rows_total") == before
+    });
+    assert!(metric("rows_total") < 500_000.0 && metric("open_handles") == 1.0);
+    client.kill().and_then(|()| client.wait()).unwrap();
+    eventually("the scan is closed", || metric("open_handles") + backend.metric("sunda_queries_running") == 0.0);
+}
+
+#[test]
+fn limits_refuse_with_the_setting_to_raise() {
+    let backend = Backend::start(&["max_request_size=16k", "query_memory_size=2m"]);
+    backend.fails(&format!("SELECT '{}'", "x".repeat(20_000)), &["too large", "16384"]);
+    backend.fails(&format!("SELECT {}1{}", "(".repeat(2_000), ")".repeat(2_000)), &["64 nested parentheses"]);
+    backend.fails("SELECT cardinality(array_agg(value)) FROM generate_series(1, 100000000)", &["query_memory_size"]);
+    assert_eq!(backend.sql(&format!("SELECT value{} AS n FROM generate_series(0, 0)", "+1".repeat(999))), "n\n999\n");
+}
+
+#[test]
+fn a_signal_drains_for_a_bounded_time_and_sigquit_does_nothing() {
+    for signal in ["TERM", "INT"] {
+        let mut backend = Backend::start(&["shutdown_timeout=6"]);
+        backend.signal("QUIT");
+        backend.sql(&hive_form("nap", "Hostile$Sleep"));
+        backend.signal("QUIT");
+        let (endless, _) = backend.begin("SELECT nap(3600000)", ",nap,");
+        let (brief, _) = backend.begin("SELECT nap(3000) AS brief", "AS brief");
+        backend.signal(signal);
+        eventually("it drains", || backend.curl("/api/health", &[]).0 == 503);
+        backend.fails("SELECT 1", &["shutting down"]);
+        assert_eq!(brief.wait_with_output().unwrap().stdout, b"brief\n3000\n");
+        assert_client_failed(endless, &["the query was cancelled"]);
+        assert!(backend.wait().success());
+        assert_says(backend.logs(), &["draining", "stopped"]);
+    }
+}
