@@ -45,19 +45,23 @@ pub(super) fn run(runtime: &Runtime, runner: &mut Runner) -> Result<()> {
             let _ = editor.add_history_entry(typed.trim());
             history.iter().for_each(|path| drop(editor.append_history(path)));
         }
-        let ran = script
-            .statements
-            .iter()
-            .try_for_each(|statement| runtime.block_on(run_until_interrupted(runner, statement)));
-        ran.unwrap_or_else(|error| report(&error));
+        runtime.block_on(run_until_interrupted(runner, &script.statements)).unwrap_or_else(|error| report(&error));
         typed.clear();
     }
 }
 
-async fn run_until_interrupted(runner: &mut Runner, statement: &str) -> Result<()> {
+/// One watch covers all the statements, so that a Ctrl-C between two of them is not lost.
+async fn run_until_interrupted(runner: &mut Runner, statements: &[&str]) -> Result<()> {
+    let run_all = async {
+        for statement in statements {
+            runner.run(statement).await?;
+        }
+        Ok(())
+    };
     tokio::select! {
-        result = runner.run(statement) => result,
+        biased;
         _ = tokio::signal::ctrl_c() => Err(Error::new(ErrorKind::Cancelled, "the query was cancelled")),
+        result = run_all => result,
     }
 }
 

@@ -78,6 +78,8 @@ fn read_script(path: &Path) -> Result<String> {
         false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
     };
     let text = read.map_err(|error| error.to_string()).and_then(|_| decode_text(&bytes));
+    // With only carriage returns for line ends, a first comment would swallow the whole script.
+    let text = text.map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n") });
     text.map_err(|problem| Error::new(ErrorKind::InvalidInput, format!("{}: {problem}", path.display())))
 }
 

@@ -83,6 +83,9 @@ fn statements_run_in_the_order_given_and_stop_at_the_first_error() {
         stdout(program().args(["sql", "--format=csv"]).stdin(std::fs::File::open(file).unwrap())),
         "n\n2\nn\n;\n"
     );
+    let old_line_ends = new_folder().join("cr.sql");
+    std::fs::write(&old_line_ends, "-- a comment\rSELECT 3 AS n;\r").unwrap();
+    assert_eq!(stdout(program().args(["sql", "--format=csv", "-f", &text(old_line_ends)])), "n\n3\n");
     assert_eq!(program().args(["sql", "--format", "xml"]).output().unwrap().status.code(), Some(2));
 }
 
