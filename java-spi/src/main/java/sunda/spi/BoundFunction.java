@@ -10,11 +10,19 @@ public interface BoundFunction extends Resource {
      */
     List<Type> parameterTypes();
 
-    /** The declared type, when the call has one. */
+    /** The declared type, when the call has one. A table function's is a struct of its columns. */
     Type resultType();
 
     /** Makes an instance, which serves one query and never two threads at once. */
     default ScalarFunction newScalar() throws Exception {
         throw new PluginException(ErrorKind.INVALID_INPUT, "this is not a scalar function");
+    }
+
+    default AggregateFunction newAggregate() throws Exception {
+        throw new PluginException(ErrorKind.INVALID_INPUT, "this is not an aggregate function");
+    }
+
+    default TableFunction newTable() throws Exception {
+        throw new PluginException(ErrorKind.INVALID_INPUT, "this is not a table function");
     }
 }

@@ -2,6 +2,14 @@ package sunda.spi;
 
 /** A loaded function. Many threads may use it at once. The host closes it after all that was bound from it. */
 public interface FunctionCode extends Resource {
+    /**
+     * What the class is. When a statement does not say, the host loads it through the factory {@code scalar}, and goes on
+     * to {@code aggregate} or {@code table} if this says so.
+     */
+    default FunctionKind kind() {
+        return FunctionKind.SCALAR;
+    }
+
     /** Chooses the code for one way of calling. When none fits, or several fit alike, the error lists the candidates. */
     BoundFunction bind(FunctionCall call) throws Exception;
 }
