@@ -67,7 +67,9 @@ pub use api::Sunda;
 pub use catalog::{Catalog, Comparison, Filter, FilterSupport, ScanPlan, ScanRequest, Split, Table};
 pub use config::Config;
 pub use error::{Error, ErrorKind, JavaException, Result};
-pub use function::{Function, ScalarFunction};
+pub use function::{
+    AggregateFunction, Expansion, Function, FunctionKind, Groups, ScalarFunction, TableFunction, Window,
+};
 pub use jvm::JvmInfo;
 pub use plugin::{FactoryKind, FactoryStatus, PluginState, PluginStatus};
 pub use query::{MemoryBudget, Query, QueryBuilder};

@@ -1,6 +1,6 @@
 //! Lends Arrow arrays to Java.
 
-use arrow::array::{Array, ArrayRef, AsArray};
+use arrow::array::{Array, ArrayRef, AsArray, RecordBatch};
 use arrow::buffer::{BooleanBuffer, Buffer};
 use arrow::datatypes::DataType;
 
@@ -19,6 +19,10 @@ pub(crate) struct Argument {
 impl Argument {
     pub(crate) fn column(array: ArrayRef) -> Self {
         Self { array, constant: false }
+    }
+
+    pub(crate) fn columns(batch: &RecordBatch) -> Vec<Self> {
+        batch.columns().iter().cloned().map(Self::column).collect()
     }
 
     pub(crate) fn constant(array: ArrayRef) -> Self {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow::array::{ArrayRef, Datum};
 use arrow::datatypes::{DataType, Field, Fields};
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::exchange::{Argument, InputBatch, canonical, decode_type, encode_type, encode_types};
 use crate::jvm::{Encoder, Operation};
 use crate::plugin::{Context, Handle};
@@ -25,6 +25,10 @@ impl Parameter {
             (array, true) => Self::Constant(array.slice(0, array.len())),
             (array, false) => Self::Varying(array.data_type().clone()),
         }
+    }
+
+    pub(super) fn varying(types: &[DataType]) -> Vec<Self> {
+        types.iter().cloned().map(Self::Varying).collect()
     }
 
     pub(crate) fn data_type(&self) -> &DataType {
@@ -66,6 +70,18 @@ impl Binding {
 
     pub(super) fn query(&self) -> Option<&Query> {
         self.context.query.as_ref()
+    }
+
+    pub(super) fn fail(&self, error: Error) -> Error {
+        self.handle.fail(error, self.query())
+    }
+
+    pub(super) fn require_nullability(&self, results: &ArrayRef) -> Result<()> {
+        if !self.nullable && results.logical_null_count() > 0 {
+            let message = "it returned NULL, but is declared never to; return a value, or set always_nullable to true";
+            return Err(Error::new(ErrorKind::InvalidValue, message));
+        }
+        Ok(())
     }
 
     pub(super) fn result_type(&self) -> &DataType {

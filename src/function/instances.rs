@@ -27,18 +27,25 @@ impl Instance {
 pub(super) struct IdleInstances(Mutex<Vec<Instance>>);
 
 impl IdleInstances {
+    pub(super) fn take(&self) -> Option<Instance> {
+        self.0.lock().pop()
+    }
+
+    pub(super) fn put(&self, instance: Instance) {
+        self.0.lock().push(instance);
+    }
+
     pub(super) fn lend<T>(
         &self,
         make: impl FnOnce() -> Result<Instance>,
         work: impl FnOnce(&mut Instance) -> Result<T>,
     ) -> Result<T> {
-        let idle = self.0.lock().pop();
-        let mut instance = idle.map_or_else(make, Ok)?;
+        let mut instance = self.take().map_or_else(make, Ok)?;
         let result = work(&mut instance);
         // After an Error, such as a full heap, its state may be half made, or be what fills the heap.
         let is_broken = |error: &crate::Error| error.java_exception().is_some_and(|it| it.class.ends_with("Error"));
         if !result.as_ref().is_err_and(is_broken) {
-            self.0.lock().push(instance);
+            self.put(instance);
         }
         result
     }

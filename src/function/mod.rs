@@ -1,8 +1,10 @@
 //! Users' Java functions: Arrow in, Arrow out.
 
+mod aggregate;
 mod binding;
 mod instances;
 mod scalar;
+mod table;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,17 +13,41 @@ use arrow::array::Datum;
 use arrow::datatypes::DataType;
 use parking_lot::Mutex;
 
+pub use aggregate::{AggregateFunction, Groups, Window};
 pub(crate) use binding::{Binding, Parameter};
 pub use scalar::ScalarFunction;
+pub use table::{Expansion, TableFunction};
 
 use crate::error::Result;
-use crate::jvm::{Encoder, Operation};
+use crate::jvm::{Decoder, Encoder, Operation};
 use crate::plugin::{Context, FactoryKind, Handle, Properties};
 use crate::query::Query;
 use crate::usage::{Meter, Usage};
 
 /// The plugin that runs users' jars unless another is named.
 pub(crate) const DEFAULT_PLUGIN: &str = "java-udf";
+
+/// What a function does with rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FunctionKind {
+    /// One value a row.
+    Scalar,
+    /// One value a group, or a window frame.
+    Aggregate,
+    /// Any number of rows for each row.
+    Table,
+}
+
+impl FunctionKind {
+    fn factory(self) -> &'static str {
+        match self {
+            Self::Scalar => "scalar",
+            Self::Aggregate => "aggregate",
+            Self::Table => "table",
+        }
+    }
+}
 
 /// A function in a user's jar. Nothing is loaded until it is bound to types, as by [`scalar`](Self::scalar).
 ///
@@ -39,10 +65,10 @@ pub struct Function {
     code: Arc<Code>,
 }
 
-/// What a definition has loaded, for each factory that it was used through.
+/// What a definition has loaded: for each kind that it was used as, the code and what that says it is.
 #[derive(Default)]
 struct Code {
-    loaded: Mutex<Vec<(&'static str, Arc<Handle>)>>,
+    loaded: Mutex<Vec<(FunctionKind, Arc<Handle>, FunctionKind)>>,
     meter: Arc<Meter>,
 }
 
@@ -82,7 +108,7 @@ impl Function {
 
     /// Binds it as a scalar function of these arguments. This is a Java use, and blocks.
     pub fn scalar(&self, arguments: &[DataType]) -> Result<ScalarFunction> {
-        self.scalar_of(&arguments.iter().cloned().map(Parameter::Varying).collect::<Vec<_>>())
+        self.scalar_of(&Parameter::varying(arguments))
     }
 
     /// As [`scalar`](Self::scalar), with an example of each argument. A [`Scalar`](arrow::array::Scalar) is a
@@ -92,7 +118,30 @@ impl Function {
     }
 
     pub(crate) fn scalar_of(&self, parameters: &[Parameter]) -> Result<ScalarFunction> {
-        Ok(ScalarFunction::new(self.bind("scalar", parameters)?))
+        Ok(ScalarFunction::new(self.bind(FunctionKind::Scalar, parameters)?))
+    }
+
+    /// Binds it as an aggregate or window function of these arguments. Blocks.
+    pub fn aggregate(&self, arguments: &[DataType]) -> Result<AggregateFunction> {
+        self.aggregate_of(&Parameter::varying(arguments))
+    }
+
+    pub(crate) fn aggregate_of(&self, parameters: &[Parameter]) -> Result<AggregateFunction> {
+        Ok(AggregateFunction::new(self.bind(FunctionKind::Aggregate, parameters)?))
+    }
+
+    /// Binds it as a table function of these arguments. A declared result is a struct of its columns. Blocks.
+    pub fn table(&self, arguments: &[DataType]) -> Result<TableFunction> {
+        self.table_of(&Parameter::varying(arguments))
+    }
+
+    pub(crate) fn table_of(&self, parameters: &[Parameter]) -> Result<TableFunction> {
+        TableFunction::new(self.bind(FunctionKind::Table, parameters)?)
+    }
+
+    /// What its class is. A class that could be a table function or a scalar one counts as scalar. Blocks.
+    pub fn kind(&self) -> Result<FunctionKind> {
+        Ok(self.load(FunctionKind::Scalar)?.1)
     }
 
     /// What this definition's calls have used.
@@ -100,24 +149,25 @@ impl Function {
         self.code.meter.read()
     }
 
-    fn bind(&self, factory: &'static str, parameters: &[Parameter]) -> Result<Binding> {
+    fn bind(&self, kind: FunctionKind, parameters: &[Parameter]) -> Result<Binding> {
         self.context.query.iter().for_each(|query| query.note_function(&self.name));
-        Binding::new(&self.load(factory)?, self.context.clone(), parameters, self.result.as_ref(), self.nullable)
+        Binding::new(&self.load(kind)?.0, self.context.clone(), parameters, self.result.as_ref(), self.nullable)
     }
 
     /// A failure is not kept: the jar may be there next time.
-    pub(crate) fn load(&self, factory_name: &'static str) -> Result<Arc<Handle>> {
+    fn load(&self, used_as: FunctionKind) -> Result<(Arc<Handle>, FunctionKind)> {
         let mut loaded = self.code.loaded.lock();
-        if let Some((_, code)) = loaded.iter().find(|(name, _)| *name == factory_name) {
-            return Ok(Arc::clone(code));
+        if let Some((_, code, kind)) = loaded.iter().find(|(other, ..)| *other == used_as) {
+            return Ok((Arc::clone(code), *kind));
         }
-        let factory = self.context.registry.factory(&self.plugin, factory_name, FactoryKind::Function)?;
+        let factory = self.context.registry.factory(&self.plugin, used_as.factory(), FactoryKind::Function)?;
         let factory = factory.about(format!("function {}", self.name), Arc::clone(&self.code.meter));
         let query = self.context.query.as_ref();
-        let code =
-            factory.call(Operation::LoadFunction, &self.properties, &Encoder::default(), query).run()?.handle()?;
-        loaded.push((factory_name, Arc::clone(&code)));
-        Ok(code)
+        let mut reply = factory.call(Operation::LoadFunction, &self.properties, &Encoder::default(), query).run()?;
+        let kinds = [FunctionKind::Scalar, FunctionKind::Aggregate, FunctionKind::Table];
+        let (code, kind) = (reply.handle()?, *kinds.get(reply.data.count()?).ok_or_else(Decoder::malformed)?);
+        loaded.push((used_as, Arc::clone(&code), kind));
+        Ok((code, kind))
     }
 }
 

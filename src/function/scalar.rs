@@ -8,7 +8,7 @@ use arrow::datatypes::DataType;
 
 use super::Binding;
 use super::instances::{IdleInstances, Instance};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::exchange::{Argument, InputBatch, OutputBatch};
 use crate::jvm::Operation;
 
@@ -35,10 +35,7 @@ impl ScalarFunction {
 
     /// Evaluates every row, with the batch's columns as the arguments. Runs Java on this thread.
     pub fn call(&self, arguments: &RecordBatch) -> Result<ArrayRef> {
-        self.evaluate(
-            &arguments.columns().iter().cloned().map(Argument::column).collect::<Vec<_>>(),
-            arguments.num_rows(),
-        )
+        self.evaluate(&Argument::columns(arguments), arguments.num_rows())
     }
 
     /// As [`call`](Self::call), where a [`Scalar`](arrow::array::Scalar) stands for every row without being repeated.
@@ -60,7 +57,7 @@ impl ScalarFunction {
             0 => Ok(new_empty_array(binding.result_type())),
             _ => idle.lend(|| Instance::new(binding, Operation::NewScalar), |it| evaluate(binding, it, &input, rows)),
         });
-        evaluated.map_err(|error| binding.handle.fail(error, binding.query()))
+        evaluated.map_err(|error| binding.fail(error))
     }
 }
 
@@ -71,10 +68,7 @@ fn evaluate(binding: &Binding, instance: &mut Instance, input: &InputBatch, rows
     let mut output = OutputBatch::new(&binding.result, (rows, u64::MAX), &instance.hints, loan)?;
     instance.handle.call(Operation::Evaluate, query).input(input).fill(&mut output)?;
     let result = output.finish(&mut instance.hints)?.1.swap_remove(0);
-    if !binding.nullable && result.logical_null_count() > 0 {
-        let message = "it returned NULL, but is declared never to; return a value, or set always_nullable to true";
-        return Err(Error::new(ErrorKind::InvalidValue, message));
-    }
+    binding.require_nullability(&result)?;
     instance.handle.count(rows, input.bytes() + result.get_buffer_memory_size(), query);
     Ok(result)
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use datafusion::catalog::{CatalogProvider, MemoryCatalogProvider, SchemaProvider, TableProvider};
 use datafusion::error::Result;
-use datafusion::logical_expr::ScalarUDF;
+use datafusion::logical_expr::{AggregateUDF, ScalarUDF, WindowUDF};
 
-use super::functions::{CallSite, JavaScalar};
+use super::functions::{CallSite, JavaAggregate, JavaScalar};
 use super::tables::{PluginTable, list_tables};
 use crate::catalog::{Catalog, Table};
 use crate::function::Function;
@@ -17,6 +17,17 @@ impl Function {
     /// uses it, one thread at a time.
     pub fn to_scalar_udf(&self, name: &str) -> ScalarUDF {
         JavaScalar::new(Arc::new(CallSite::given(name, self.clone())), name).into()
+    }
+
+    /// An aggregate for `GROUP BY` and whole tables. For `OVER`, use [`to_window_udf`](Self::to_window_udf) under
+    /// another name.
+    pub fn to_aggregate_udf(&self, name: &str) -> AggregateUDF {
+        JavaAggregate::new(Arc::new(CallSite::given(name, self.clone())), name).into()
+    }
+
+    /// An aggregate as a window function, for any frame.
+    pub fn to_window_udf(&self, name: &str) -> WindowUDF {
+        JavaAggregate::new(Arc::new(CallSite::given(name, self.clone())), name).into()
     }
 }
 

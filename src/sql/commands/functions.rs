@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use arrow::datatypes::{DataType, Field};
+
 use crate::api::Sunda;
 use crate::error::{Error, ErrorKind, Result, listing};
+use crate::function::FunctionKind;
 use crate::sql::Session;
 use crate::sql::definitions::{Definitions, FunctionEntry, Origin, should_create};
 use crate::sql::syntax::{Creation, FunctionDefinition, FunctionName, Parameters, Place};
@@ -76,9 +79,17 @@ impl Session {
 /// A wrong jar, class or signature fails here rather than at the first call. Blocks.
 fn check(entry: &FunctionEntry, sunda: &Sunda) -> Result<()> {
     let function = entry.function(sunda)?;
-    match entry.parameters() {
-        Some(parameters) => function.scalar(&parameters.types).map(drop),
-        None => function.load("scalar").map(drop),
+    let Some((Parameters { types, .. }, result)) = &entry.definition.signature else {
+        // Also when the statement gives the kind, since this finds a missing jar or class.
+        return function.kind().and_then(|_| entry.kind(sunda)).map(drop);
+    };
+    match entry.kind(sunda)? {
+        FunctionKind::Scalar => function.scalar(types).map(drop),
+        FunctionKind::Aggregate => function.aggregate(types).map(drop),
+        FunctionKind::Table => function
+            .returns(DataType::Struct(vec![Field::new("col", result.clone(), true)].into()))
+            .table(types)
+            .map(drop),
     }
 }
 
@@ -92,6 +103,9 @@ fn insert(definitions: &mut Definitions, creation: Creation, entry: &Arc<Functio
         return Ok(false);
     }
     entries.retain(|other| !clashes(other));
+    if let Some(other) = entries.iter().find(|other| other.known_kind() != entry.known_kind()) {
+        return Err(Error::invalid(format!("function {} is of another kind; choose another name", other.signature())));
+    }
     entries.push(Arc::clone(entry));
     Ok(true)
 }

@@ -6,6 +6,7 @@ use arrow::compute::kernels::comparison::ilike;
 use datafusion::error::Result;
 
 use crate::exchange::sql_name;
+use crate::function::FunctionKind;
 use crate::sql::Session;
 use crate::sql::answer::text_table;
 use crate::sql::definitions::{Definitions, FunctionEntry};
@@ -57,6 +58,14 @@ fn functions(definitions: &Definitions, places: &[Place], full: bool, pattern: &
 
 fn full_row(entry: &FunctionEntry) -> [String; 5] {
     let result = entry.definition.signature.as_ref().map_or_else(String::new, |(_, result)| sql_name(result));
+    // After a restart, a class has not yet said what it is.
+    let kind = entry.known_kind().map(|kind| format!("{kind:?}")).unwrap_or_default();
     let properties: serde_json::Value = entry.shown_properties().collect();
-    [entry.signature(), result, "Scalar".to_owned(), String::new(), properties.to_string()]
+    [
+        entry.signature(),
+        result,
+        kind,
+        if entry.known_kind() == Some(FunctionKind::Aggregate) { "VARBINARY" } else { "" }.to_owned(),
+        properties.to_string(),
+    ]
 }

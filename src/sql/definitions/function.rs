@@ -10,7 +10,7 @@ use super::{Origin, expand, plugin_name};
 use crate::api::Sunda;
 use crate::error::{Error, Result, listing};
 use crate::exchange::sql_name;
-use crate::function::{DEFAULT_PLUGIN, Function};
+use crate::function::{DEFAULT_PLUGIN, Function, FunctionKind};
 use crate::secrets::mask_value;
 use crate::sql::syntax::{FunctionDefinition, Parameters, Place, quote};
 
@@ -28,6 +28,7 @@ pub(in crate::sql) struct FunctionEntry {
     pub(in crate::sql) volatility: Volatility,
     /// Its identity: a function that is created again gets a new entry, and so new code.
     function: OnceLock<Function>,
+    kind: OnceLock<FunctionKind>,
 }
 
 impl FunctionEntry {
@@ -41,7 +42,17 @@ impl FunctionEntry {
         {
             return Err(Error::invalid("property \"expiration_time\" must be a positive number of minutes"));
         }
-        Ok(Self { place, definition, origin, defined: Instant::now(), nullable, volatility, function: OnceLock::new() })
+        let kind = definition.kind.map(OnceLock::from).unwrap_or_default();
+        Ok(Self {
+            place,
+            definition,
+            kind,
+            origin,
+            defined: Instant::now(),
+            nullable,
+            volatility,
+            function: OnceLock::new(),
+        })
     }
 
     /// The function, under the query of `sunda` if that has one. Loads nothing.
@@ -70,6 +81,18 @@ impl FunctionEntry {
         Ok(if self.nullable { function } else { function.not_null() })
     }
 
+    /// Blocks the first time, if the class is to say.
+    pub(in crate::sql) fn kind(&self, sunda: &Sunda) -> Result<FunctionKind> {
+        match self.known_kind() {
+            Some(kind) => Ok(kind),
+            None => self.function(sunda)?.kind().map(|kind| *self.kind.get_or_init(|| kind)),
+        }
+    }
+
+    pub(in crate::sql) fn known_kind(&self) -> Option<FunctionKind> {
+        self.kind.get().copied()
+    }
+
     pub(in crate::sql) fn usage(&self) -> crate::Usage {
         self.function.get().map(Function::usage).unwrap_or_default()
     }
@@ -92,10 +115,15 @@ impl FunctionEntry {
     /// The statement that would create it, without its secrets.
     pub(in crate::sql) fn create_statement(&self) -> String {
         let name = datafusion::common::utils::quote_identifier(&self.definition.name.name);
+        let kind = match self.definition.kind {
+            Some(FunctionKind::Aggregate) => "AGGREGATE ",
+            Some(FunctionKind::Table) => "TABLE ",
+            _ => "",
+        };
         let mut sql = match &self.place {
-            Place::Global => format!("CREATE GLOBAL FUNCTION {name}"),
+            Place::Global => format!("CREATE GLOBAL {kind}FUNCTION {name}"),
             Place::Database(database) => {
-                format!("CREATE FUNCTION {}.{name}", datafusion::common::utils::quote_identifier(database))
+                format!("CREATE {kind}FUNCTION {}.{name}", datafusion::common::utils::quote_identifier(database))
             }
         };
         let mut properties: Vec<(&str, String)> = self.shown_properties().collect();

@@ -1,6 +1,9 @@
 //! Java functions as DataFusion sees them.
 
+mod aggregate;
 mod coercion;
+mod expand;
+mod lateral;
 mod scalar;
 
 use std::fmt;
@@ -12,6 +15,9 @@ use arrow::datatypes::{DataType, FieldRef};
 use datafusion::common::ScalarValue;
 use datafusion::logical_expr::{Expr, Signature, TypeSignature, Volatility};
 
+pub(super) use aggregate::JavaAggregate;
+pub(super) use expand::Expander;
+pub(super) use lateral::LateralTable;
 pub(super) use scalar::JavaScalar;
 
 use super::definitions::FunctionEntry;
@@ -34,6 +40,7 @@ enum Target {
 }
 
 /// A call whose argument types are known.
+#[derive(Debug)]
 pub(super) struct Resolution {
     function: Function,
     parameters: Vec<Parameter>,

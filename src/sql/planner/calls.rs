@@ -8,7 +8,6 @@ use arrow::datatypes::Schema;
 use datafusion::common::DFSchema;
 use datafusion::error::{DataFusionError, Result};
 use datafusion::execution::{FunctionRegistry, SessionState};
-use datafusion::logical_expr::ScalarUDF;
 use datafusion::sql::parser::Statement;
 use datafusion::sql::sqlparser::ast::{
     self, Expr, ExprWithAlias, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, ObjectName, VisitorMut,
@@ -16,22 +15,47 @@ use datafusion::sql::sqlparser::ast::{
 
 use super::Scope;
 use super::dialect::{flow, visit};
-use crate::error::Error;
-use crate::sql::functions::{CallSite, JavaScalar};
+use super::lateral::{LateralViews, View};
+use crate::error::{Error, ErrorKind};
+use crate::function::FunctionKind;
+use crate::sql::blocking;
+use crate::sql::definitions::FunctionEntry;
+use crate::sql::functions::{CallSite, JavaAggregate, JavaScalar};
 use crate::sql::syntax::{FunctionName, Place};
 
 /// Reaches a built-in whose name a user's function has taken.
 const BUILT_IN_DATABASE: &str = "builtin";
+const TABLE_CALL: &str = "table call ";
 
 pub(super) fn rewrite_calls(statement: &mut Statement, scope: &Scope, state: &mut SessionState) -> Result<()> {
-    visit(statement, &mut CallRewriter { scope, state, sites: Vec::new() })
+    let mut rewriter =
+        CallRewriter { scope, state, sites: Vec::new(), table_calls: Vec::new(), views: LateralViews::default() };
+    visit(statement, &mut rewriter)?;
+    if let Some(stray) = rewriter.table_calls.iter().flatten().next() {
+        let name = &stray.0.name;
+        return Err(Error::invalid(format!(
+            "{name} is a table function; write FROM t LATERAL VIEW {name}(...) v AS c"
+        ))
+        .into());
+    }
+    if rewriter.views.is_empty() { Ok(()) } else { rewriter.state.register_relation_planner(Arc::new(rewriter.views)) }
 }
 
 struct CallRewriter<'a> {
     scope: &'a Scope,
     state: &'a mut SessionState,
     /// Calls that are written alike share an adapter, so that `GROUP BY f(x)` matches the `f(x)` that is selected.
-    sites: Vec<(Arc<CallSite>, String)>,
+    sites: Vec<(Arc<CallSite>, Role, String)>,
+    /// Each call of a table function, and whether by its `_outer` twin, until its `LATERAL VIEW` takes it.
+    table_calls: Vec<Option<(Arc<CallSite>, bool)>>,
+    views: LateralViews,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Scalar,
+    Aggregate,
+    Window,
 }
 
 impl VisitorMut for CallRewriter<'_> {
@@ -39,6 +63,14 @@ impl VisitorMut for CallRewriter<'_> {
 
     fn post_visit_expr(&mut self, expr: &mut Expr) -> ControlFlow<Self::Break> {
         flow(if let Expr::Function(call) = expr { self.rewrite(call) } else { Ok(()) })
+    }
+
+    fn post_visit_select(&mut self, select: &mut ast::Select) -> ControlFlow<Self::Break> {
+        flow(
+            std::mem::take(&mut select.lateral_views)
+                .into_iter()
+                .try_for_each(|view| self.rewrite_view(view, &mut select.from)),
+        )
     }
 }
 
@@ -51,45 +83,92 @@ impl CallRewriter<'_> {
             [database, name] => FunctionName { place: Some(Place::Database(database.clone())), name: name.clone() },
             _ => return Ok(()),
         };
-        let Some(candidates) = self.scope.functions(&name) else {
+        let Some((candidates, kind, outer)) = self.find(&name)? else {
             if parts.len() == 2 && parts[0] == BUILT_IN_DATABASE {
                 call.name.0.remove(0);
             }
             return Ok(());
         };
+        require_served_clauses(call, kind)?;
         let constants = self.constants(&call.args, &name.name)?;
-        let site = CallSite::new(parts.join("."), candidates, constants, self.scope.sunda().clone());
-        let key = match self.sites.iter().find(|(other, _)| other.is_like(&site)) {
-            Some((_, key)) => key.clone(),
-            None => self.register(Arc::new(site))?,
+        let site = Arc::new(CallSite::new(parts.join("."), candidates, constants, self.scope.sunda().clone()));
+        let key = match kind {
+            FunctionKind::Scalar => self.register(site, Role::Scalar)?,
+            FunctionKind::Aggregate => {
+                self.register(site, if call.over.is_some() { Role::Window } else { Role::Aggregate })?
+            }
+            FunctionKind::Table => {
+                self.table_calls.push(Some((site, outer)));
+                format!("{TABLE_CALL}{}", self.table_calls.len() - 1)
+            }
         };
         call.name = ObjectName::from(vec![Ident::with_quote('"', key)]);
         Ok(())
     }
 
+    /// A name's signatures, their kind, and whether the name is a table function's `_outer` twin.
+    fn find(&self, name: &FunctionName) -> Result<Option<(Vec<Arc<FunctionEntry>>, FunctionKind, bool)>> {
+        let twin = name.name.strip_suffix("_outer").map(|base| FunctionName { name: base.to_owned(), ..name.clone() });
+        let own = self.scope.functions(name).map(|found| (found, false));
+        let Some((candidates, outer)) = own.or_else(|| Some((self.scope.functions(&twin?)?, true))) else {
+            return Ok(None);
+        };
+        let kind =
+            candidates[0].known_kind().map_or_else(|| blocking(|| candidates[0].kind(self.scope.sunda())), Ok)?;
+        Ok((!outer || kind == FunctionKind::Table).then_some((candidates, kind, outer)))
+    }
+
     /// Gives the name that plans know the site by. That is never a built-in's, since the optimiser knows some by name.
-    fn register(&mut self, site: Arc<CallSite>) -> Result<String> {
-        let namesakes = self.sites.iter().filter(|(other, _)| other.name == site.name).count();
+    fn register(&mut self, site: Arc<CallSite>, role: Role) -> Result<String> {
+        if let Some((.., key)) = self.sites.iter().find(|other| other.0.is_like(&site) && other.1 == role) {
+            return Ok(key.clone());
+        }
+        let namesakes = self.sites.iter().filter(|other| other.0.name == site.name).count();
         let is_free = namesakes == 0 && !self.scope.is_built_in(&site.name);
         let key = if is_free { site.name.clone() } else { format!("{}#{}", site.name, namesakes + 1) };
-        self.state.register_udf(Arc::new(ScalarUDF::from(JavaScalar::new(Arc::clone(&site), &key))))?;
-        self.sites.push((site, key.clone()));
+        let aggregate = || JavaAggregate::new(Arc::clone(&site), &key);
+        match role {
+            Role::Scalar => drop(self.state.register_udf(Arc::new(JavaScalar::new(Arc::clone(&site), &key).into()))?),
+            Role::Aggregate => drop(self.state.register_udaf(Arc::new(aggregate().into()))?),
+            Role::Window => drop(self.state.register_udwf(Arc::new(aggregate().into()))?),
+        }
+        self.sites.push((site, role, key.clone()));
         Ok(key)
+    }
+
+    fn rewrite_view(&mut self, view: ast::LateralView, from: &mut Vec<ast::TableWithJoins>) -> Result<()> {
+        let refusal = |what: &str| {
+            Error::invalid(format!("{what} is not a table function; use explode, or CREATE TABLE FUNCTION"))
+        };
+        let Expr::Function(call) = view.lateral_view else { return Err(refusal("what follows LATERAL VIEW").into()) };
+        let name =
+            call.name.0.last().and_then(|part| part.as_ident()).map(|it| it.value.to_lowercase()).unwrap_or_default();
+        let java = name
+            .strip_prefix(TABLE_CALL)
+            .and_then(|number| self.table_calls.get_mut(number.parse::<usize>().ok()?)?.take());
+        let (site, outer) = match (java, name.as_str()) {
+            (Some((site, outer)), _) => (Some(site), outer),
+            (None, "explode" | "explode_outer") => (None, name != "explode"),
+            _ => return Err(refusal(&name).into()),
+        };
+        let alias =
+            view.lateral_view_name.0.last().and_then(|part| part.as_ident()).cloned().unwrap_or_else(|| "_".into());
+        let arguments = positional(&call.args, &name)?.into_iter().cloned().collect();
+        self.views.wrap(
+            from,
+            View { site, outer: outer || view.outer, alias, columns: view.lateral_col_alias },
+            arguments,
+        )
     }
 
     /// The value of each argument that is the same for every row.
     fn constants(&self, arguments: &FunctionArguments, function: &str) -> Result<Vec<Option<ArrayRef>>> {
-        let FunctionArguments::List(list) = arguments else { return Ok(Vec::new()) };
-        let constant = |argument: &FunctionArg| match argument {
-            FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => Ok(self.constant(expr)),
-            _ => Err(Error::invalid(format!("function {function} takes its arguments by position, and no *")).into()),
-        };
-        list.args.iter().map(constant).collect()
+        Ok(positional(arguments, function)?.into_iter().map(|expr| self.constant(expr)).collect())
     }
 
     fn is_rewritten(&self, name: &ObjectName) -> bool {
         let name = name.0.first().and_then(|part| part.as_ident());
-        name.is_some_and(|name| self.sites.iter().any(|(_, key)| *key == name.value))
+        name.is_some_and(|name| self.sites.iter().any(|(.., key)| *key == name.value))
     }
 
     fn constant(&self, expr: &Expr) -> Option<ArrayRef> {
@@ -113,4 +192,33 @@ impl CallRewriter<'_> {
         let batch = RecordBatch::try_new_with_options(Arc::new(Schema::empty()), Vec::new(), &one_row).ok()?;
         physical.evaluate(&batch).ok()?.into_array(1).ok()
     }
+}
+
+fn positional<'a>(arguments: &'a FunctionArguments, function: &str) -> Result<Vec<&'a Expr>> {
+    let FunctionArguments::List(list) = arguments else { return Ok(Vec::new()) };
+    let expr = |argument: &'a FunctionArg| match argument {
+        FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => Ok(expr),
+        _ => Err(Error::invalid(format!("function {function} takes its arguments by position, and no *")).into()),
+    };
+    list.args.iter().map(expr).collect()
+}
+
+/// DataFusion would drop these without a word.
+fn require_served_clauses(call: &ast::Function, kind: FunctionKind) -> Result<()> {
+    let list = if let FunctionArguments::List(list) = &call.args { Some(list) } else { None };
+    let is_grouping = kind == FunctionKind::Aggregate && call.over.is_none();
+    let clauses = [
+        (
+            list.is_some_and(|list| !list.clauses.is_empty()) || !call.within_group.is_empty(),
+            "ORDER BY or another clause",
+        ),
+        (call.null_treatment.is_some(), "IGNORE or RESPECT NULLS"),
+        (call.over.is_some() && kind != FunctionKind::Aggregate, "OVER"),
+        (call.filter.is_some() && !is_grouping, "FILTER"),
+        (list.is_some_and(|list| list.duplicate_treatment.is_some()) && !is_grouping, "DISTINCT"),
+    ];
+    clauses.into_iter().find(|(present, _)| *present).map_or(Ok(()), |(_, clause)| {
+        let message = format!("this call of {} cannot have {clause}; prepare its rows in a subquery", call.name);
+        Err(Error::new(ErrorKind::Unsupported, message).into())
+    })
 }

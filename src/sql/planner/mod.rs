@@ -5,6 +5,7 @@ mod calls;
 #[cfg(feature = "server")]
 mod client;
 mod dialect;
+mod lateral;
 mod overlay;
 mod scope;
 

@@ -1,17 +1,19 @@
 //! Statements about functions, in Doris's, StarRocks's and Hive's forms.
 
+use arrow::datatypes::DataType;
+
 use super::cursor::{Cursor, require_distinct};
 use super::types::data_type;
 use super::{Command, Creation, FunctionDefinition, FunctionName, Parameters, Place, Show};
 use crate::error::{Error, Result};
+use crate::function::FunctionKind;
 use crate::plugin::Properties;
 
 /// After `CREATE [OR REPLACE] [TEMPORARY]`.
 pub(super) fn create(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Option<Command>> {
     let global = cursor.take("GLOBAL");
-    if !cursor.take("FUNCTION") {
-        return Ok(None);
-    }
+    let forms = ["FUNCTION", "AGGREGATE FUNCTION", "TABLES FUNCTION", "TABLE FUNCTION"];
+    let Some(form) = forms.into_iter().find(|form| cursor.take(form)) else { return Ok(None) };
     // Other languages belong to the engine's own function factory.
     if cursor.has_ahead("LANGUAGE") || cursor.has_ahead("RETURN") {
         return Ok(None);
@@ -28,7 +30,17 @@ pub(super) fn create(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Opti
     } else {
         let parameters = parameters(cursor)?.ok_or_else(|| cursor.unexpected("( and the parameters' types, or AS"))?;
         cursor.expect("RETURNS")?;
-        Some((parameters, data_type(cursor)?))
+        let result = match (form, data_type(cursor)?) {
+            // Doris declares the list, and StarRocks its element.
+            ("TABLES FUNCTION", DataType::List(element)) => element.data_type().clone(),
+            ("TABLES FUNCTION", _) => return Err(Error::invalid("a TABLES FUNCTION returns ARRAY<type>")),
+            (_, result) => result,
+        };
+        // States always cross as bytes.
+        if form == "AGGREGATE FUNCTION" && cursor.take("INTERMEDIATE") {
+            data_type(cursor)?;
+        }
+        Some((parameters, result))
     };
     if cursor.take("PROPERTIES") {
         properties.extend(cursor.properties()?.into_iter().map(|(key, value)| (key.to_lowercase(), value)));
@@ -36,7 +48,12 @@ pub(super) fn create(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Opti
         return Err(cursor.unexpected("PROPERTIES"));
     }
     require_distinct(&properties)?;
-    Ok(Some(Command::CreateFunction(creation, FunctionDefinition { name, signature, properties })))
+    let kind = match form {
+        "FUNCTION" => signature.is_some().then_some(FunctionKind::Scalar),
+        "AGGREGATE FUNCTION" => Some(FunctionKind::Aggregate),
+        _ => Some(FunctionKind::Table),
+    };
+    Ok(Some(Command::CreateFunction(creation, FunctionDefinition { name, kind, signature, properties })))
 }
 
 /// `JAR 'a', JAR 'b'`, as the properties `file` and `file.1`.

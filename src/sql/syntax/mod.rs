@@ -14,6 +14,7 @@ pub(crate) use script::split_script;
 pub(super) use script::{Mentions, Tokens};
 
 use crate::error::Result;
+use crate::function::FunctionKind;
 use crate::plugin::Properties;
 use cursor::Cursor;
 
@@ -71,7 +72,9 @@ pub(super) struct Parameters {
 #[derive(Clone)]
 pub(super) struct FunctionDefinition {
     pub(super) name: FunctionName,
-    /// The parameters and the result; absent in Hive's form, where the class gives them.
+    /// Absent when the class is to say.
+    pub(super) kind: Option<FunctionKind>,
+    /// A table function's result is the type of one row. The parameters and the result are absent in Hive's form, where the class gives them.
     pub(super) signature: Option<(Parameters, DataType)>,
     /// With keys in lower case.
     pub(super) properties: Properties,

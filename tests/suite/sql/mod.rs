@@ -1,7 +1,9 @@
 //! SQL through a session.
 
+mod aggregates;
 mod functions;
 mod jdbc;
+mod lateral;
 mod runtime;
 mod tables;
 

@@ -53,6 +53,10 @@ final class Bridge {
             case BIND_FUNCTION -> FunctionCalls.bind(call);
             case NEW_SCALAR -> FunctionCalls.newScalar(call);
             case EVALUATE -> call.target(ScalarHandle.class).evaluate(call);
+            case NEW_AGGREGATE -> FunctionCalls.newAggregate(call);
+            case UPDATE_GROUPS, MERGE_GROUPS, EMIT_STATES, EMIT_RESULTS, OPEN_PARTITION, EVALUATE_FRAME -> call.target(AggregateHandle.class).run(operation, call);
+            case NEW_TABLE -> FunctionCalls.newTable(call);
+            case EXPAND -> call.target(TableHandle.class).expand(call);
             case OPEN_SCANNER -> ScannerHandle.open(call);
             case SCANNER_COLUMNS -> call.target(ScannerHandle.class).columns(call);
             case SCANNER_NEXT -> call.target(ScannerHandle.class).next(call);

@@ -25,8 +25,9 @@ final class FunctionCalls {
 
     static void load(Call call) throws Exception {
         FunctionFactory factory = call.plugin().factory(call.request().text(), FunctionFactory.class);
-        call.created(
-                new ResourceHandle(call.plugin(), factory.load(call.request().properties())));
+        FunctionCode code = factory.load(call.request().properties());
+        call.created(new ResourceHandle(call.plugin(), code));
+        call.reply().count(code.kind().ordinal());
     }
 
     static void bind(Call call) throws Exception {
@@ -52,6 +53,16 @@ final class FunctionCalls {
                     "the plugin returns " + binding.result() + " where " + declared.get() + " is declared");
         }
         call.reply().types(binding.parameters()).type(binding.result());
+    }
+
+    static void newAggregate(Call call) throws Exception {
+        Binding binding = call.target(Binding.class);
+        call.created(new AggregateHandle(binding, binding.function().newAggregate()));
+    }
+
+    static void newTable(Call call) throws Exception {
+        Binding binding = call.target(Binding.class);
+        call.created(new TableHandle(binding, binding.function().newTable()));
     }
 
     static void newScalar(Call call) throws Exception {
