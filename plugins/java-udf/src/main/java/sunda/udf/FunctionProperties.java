@@ -1,5 +1,6 @@
 package sunda.udf;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,14 +11,16 @@ import sunda.spi.PluginException;
  * The checked properties of {@code CREATE FUNCTION}.
  *
  * @param files in class path order; empty when the function names none
+ * @param checksums what the first jar must have
  */
-record FunctionProperties(String symbol, List<String> files, boolean staticLoad) {
+record FunctionProperties(String symbol, List<String> files, boolean staticLoad, List<Checksum> checksums) {
     private static final String NUMBERED_FILE = "file.";
 
     static FunctionProperties parse(Map<String, String> properties) {
         String symbol = "";
         boolean staticLoad = false;
         Map<Integer, String> files = new TreeMap<>();
+        List<Checksum> checksums = new ArrayList<>();
         for (Map.Entry<String, String> property : properties.entrySet()) {
             String key = property.getKey();
             String value = property.getValue();
@@ -25,8 +28,17 @@ record FunctionProperties(String symbol, List<String> files, boolean staticLoad)
                 symbol = value.strip();
             } else if (key.equals("static_load")) {
                 staticLoad = parseBoolean(key, value);
+            } else if (key.equals("analytic")) {
+                // StarRocks's definitions carry it, but the class shows whether it serves windows.
+                parseBoolean(key, value);
+            } else if (key.equals("md5")) {
+                checksums.add(Checksum.parse(key, "MD5", value));
+            } else if (key.equals("sha256")) {
+                checksums.add(Checksum.parse(key, "SHA-256", value));
             } else {
-                files.put(filePosition(key), value);
+                if (files.put(filePosition(key), value) != null) {
+                    throw invalid("'object_file' is the old name of 'file', and both are set; keep only 'file'");
+                }
                 if (value.isBlank()) {
                     throw invalid("the property '" + key + "' is empty; give a jar's path, or leave the property out");
                 }
@@ -35,11 +47,11 @@ record FunctionProperties(String symbol, List<String> files, boolean staticLoad)
         if (symbol.isEmpty()) {
             throw invalid("the property 'symbol' is missing; set it to the function's class, such as com.acme.Mask");
         }
-        return new FunctionProperties(symbol, List.copyOf(files.values()), staticLoad);
+        return new FunctionProperties(symbol, List.copyOf(files.values()), staticLoad, List.copyOf(checksums));
     }
 
     private static int filePosition(String key) {
-        if (key.equals("file")) {
+        if (key.equals("file") || key.equals("object_file")) {
             return 0;
         }
         if (key.startsWith(NUMBERED_FILE)) {
@@ -49,7 +61,7 @@ record FunctionProperties(String symbol, List<String> files, boolean staticLoad)
             }
         }
         throw invalid("unknown property '" + key + "'; the known ones are symbol, file (then file.1, file.2 and so on),"
-                + " static_load, type, always_nullable, volatility and expiration_time");
+                + " md5, sha256, static_load, analytic, type, always_nullable, volatility and expiration_time");
     }
 
     private static boolean parseBoolean(String key, String value) {

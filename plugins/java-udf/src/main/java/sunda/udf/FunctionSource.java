@@ -2,7 +2,6 @@ package sunda.udf;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -24,14 +23,18 @@ final class FunctionSource implements Closeable {
             throws IOException {
         FunctionSource source = new FunctionSource(properties, contract);
         try {
-            for (Path jar : locator.locate(properties.files())) {
-                source.jars.add(JarSnapshot.take(jar));
-            }
+            source.takeJars(locator);
             source.shared = source.loadClass();
             return source;
         } catch (IOException | RuntimeException | Error e) {
             source.close();
             throw e;
+        }
+    }
+
+    private void takeJars(JarLocator locator) throws IOException {
+        for (JarOrigin origin : locator.origins(properties.files())) {
+            jars.add(JarSnapshot.take(origin, jars.isEmpty() ? properties.checksums() : List.of()));
         }
     }
 
@@ -53,7 +56,7 @@ final class FunctionSource implements Closeable {
     private FunctionClass loadClass() {
         StringJoiner origins = new StringJoiner(", ");
         for (JarSnapshot jar : jars) {
-            origins.add(jar.origin().toString());
+            origins.add(jar.origin());
         }
         return new FunctionClass(properties.symbol(), new FunctionLoader(jars, contract), origins.toString());
     }

@@ -24,6 +24,20 @@ final class JarLocator {
         folders = List.of(root.resolve("plugins").resolve("java_extensions"), root.resolve("custom_lib"));
     }
 
+    /** Files and downloads in class path order; never empty. */
+    List<JarOrigin> origins(List<String> files) throws IOException {
+        List<JarOrigin> origins = new ArrayList<>();
+        for (String file : files) {
+            origins.add(HttpJar.isUrl(file) ? HttpJar.at(file) : new LocalJar(find(file)));
+        }
+        if (files.isEmpty()) {
+            for (Path jar : locate(files)) {
+                origins.add(new LocalJar(jar));
+            }
+        }
+        return origins;
+    }
+
     /** Absolute paths in class path order; never empty. */
     List<Path> locate(List<String> files) throws IOException {
         List<Path> jars = new ArrayList<>();
@@ -87,7 +101,7 @@ final class JarLocator {
             throw new PluginException(
                     ErrorKind.UNSUPPORTED,
                     "a jar cannot be read from a URL of scheme '" + file.substring(0, schemeEnd)
-                            + "'; download it, and give its path or a file: URL");
+                            + "'; give its path, or a file:, http: or https: URL");
         }
         try {
             return Path.of(fileUrl ? pathOfUrl(file) : file);

@@ -1,7 +1,6 @@
 package sunda.udf;
 
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -16,6 +15,7 @@ import java.net.URLConnection;
 import java.net.URLStreamHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.zip.ZipException;
@@ -27,40 +27,47 @@ import sunda.spi.PluginException;
  * with the process however that ends. Many threads and loaders may read it at once.
  */
 final class JarSnapshot extends JarFile {
-    private final Path origin;
+    private final String origin;
     private final URL location;
 
-    private JarSnapshot(Path origin, File copy) throws IOException {
+    private JarSnapshot(String origin, URL location, File copy) throws IOException {
         super(copy, false, OPEN_READ | OPEN_DELETE, runtimeVersion());
         this.origin = origin;
-        location = origin.toUri().toURL();
+        this.location = location;
     }
 
     static JarSnapshot take(Path jar) {
+        return take(new LocalJar(jar), List.of());
+    }
+
+    /** The checksums are those of the copy, so the original cannot change between the check and the use. */
+    static JarSnapshot take(JarOrigin jar, List<Checksum> checksums) {
         try {
             Path copy = Files.createTempFile("sunda-function-", ".jar");
             try {
-                try (InputStream in = new FileInputStream(jar.toFile());
-                        OutputStream out = new FileOutputStream(copy.toFile())) {
-                    in.transferTo(out);
+                try (OutputStream out = new FileOutputStream(copy.toFile())) {
+                    jar.copyTo(out);
                 }
-                return new JarSnapshot(jar, copy.toFile());
+                for (Checksum checksum : checksums) {
+                    checksum.verify(copy, jar.name());
+                }
+                return new JarSnapshot(jar.name(), jar.location(), copy.toFile());
             } finally {
                 Files.deleteIfExists(copy);
             }
         } catch (ZipException e) {
             throw new PluginException(
-                    ErrorKind.INVALID_INPUT, jar + " is not a jar, or is damaged; build or copy it again", e);
+                    ErrorKind.INVALID_INPUT, jar.name() + " is not a jar, or is damaged; build or copy it again", e);
         } catch (IOException e) {
             throw new PluginException(
                     ErrorKind.EXTERNAL,
-                    "cannot copy " + jar + " into " + System.getProperty("java.io.tmpdir") + "; make the jar readable,"
-                            + " and set java.io.tmpdir to a writable folder with room",
+                    "cannot copy " + jar.name() + " into " + System.getProperty("java.io.tmpdir")
+                            + "; make the jar readable," + " and set java.io.tmpdir to a writable folder with room",
                     e);
         }
     }
 
-    Path origin() {
+    String origin() {
         return origin;
     }
 

@@ -14,7 +14,8 @@ public final class JavaUdfPlugin implements Plugin {
     @Override
     public void start(PluginContext context) throws IOException {
         contract = ContractLoader.open(context.directory().resolve("contract"));
-        factories = List.of(new ScalarFactory(new JarLocator(context.home()), contract));
+        JarLocator locator = new JarLocator(context.home());
+        factories = List.of(new ScalarFactory(locator, contract), new TableFactory(locator, contract));
     }
 
     @Override

@@ -6,6 +6,7 @@ import sunda.spi.BoundFunction;
 import sunda.spi.ErrorKind;
 import sunda.spi.FunctionCall;
 import sunda.spi.FunctionCode;
+import sunda.spi.FunctionKind;
 import sunda.spi.PluginException;
 import sunda.spi.Type;
 
@@ -14,21 +15,41 @@ final class ScalarCode implements FunctionCode {
     private static final String METHOD = "evaluate";
 
     private final FunctionSource source;
+    private final FunctionKind kind;
 
     ScalarCode(FunctionSource source) {
         this.source = source;
-        FunctionClass function = source.inspected();
-        if (function.methods(METHOD).isEmpty()) {
-            throw new PluginException(
-                    ErrorKind.INVALID_INPUT,
-                    function.type().getName() + " has no public method named " + METHOD + "; add one, or name another"
-                            + " class");
+        kind = kindOf(source.inspected());
+    }
+
+    /** A class of another kind loads too, so that the host can ask which factory it belongs to. */
+    private static FunctionKind kindOf(FunctionClass function) {
+        if (!function.methods(METHOD).isEmpty()) {
+            return FunctionKind.SCALAR;
         }
+        if (!function.methods(TableContract.PROCESS).isEmpty()) {
+            return FunctionKind.TABLE;
+        }
+        throw new PluginException(
+                ErrorKind.INVALID_INPUT,
+                function.type().getName() + " has no public method named " + METHOD + "; add one, or name another"
+                        + " class");
+    }
+
+    @Override
+    public FunctionKind kind() {
+        return kind;
     }
 
     @Override
     public BoundFunction bind(FunctionCall call) {
         FunctionClass function = source.inspected();
+        if (kind != FunctionKind.SCALAR) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    function.type().getName() + " has no public method named " + METHOD + ", so it is not a scalar"
+                            + " function; create it with CREATE " + kind + " FUNCTION");
+        }
         try {
             List<Signature> methods = function.methods(METHOD);
             Overload overload = Overload.choose(function.type(), methods, call);

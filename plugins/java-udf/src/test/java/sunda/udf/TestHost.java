@@ -28,7 +28,15 @@ final class TestHost implements Resource {
     }
 
     FunctionCode load(Map<String, String> properties) throws Exception {
-        FunctionCode code = plugin.functions().get(0).load(properties);
+        return load("scalar", properties);
+    }
+
+    FunctionCode load(String factory, Map<String, String> properties) throws Exception {
+        FunctionCode code = plugin.functions().stream()
+                .filter(candidate -> candidate.name().equals(factory))
+                .findFirst()
+                .orElseThrow()
+                .load(properties);
         loaded.add(code);
         return code;
     }
