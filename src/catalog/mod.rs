@@ -40,6 +40,12 @@ impl Catalog {
         &self.context
     }
 
+    /// For keeping beyond the query that opened it.
+    #[cfg(feature = "sql")]
+    pub(crate) fn without_query(self) -> Self {
+        Self { context: self.context.without_query(), ..self }
+    }
+
     /// The same open catalog, with its calls and its tables running under a query.
     #[must_use]
     pub fn with_query(&self, query: &Query) -> Self {

@@ -81,14 +81,17 @@ impl Queries {
     {
         let query = self.session.query();
         let (id, text, preliminary) = (query.id(), shown_text(request.text), request.preliminary);
-        let admitted = self.admit(&query, request).inspect_err(|error| {
+        let is_control = is_control(request.text);
+        let admitted = self.admit(&query, request, is_control).inspect_err(|error| {
             self.outcomes.with_label_values(&["refused"]).inc();
             tracing::warn!(query = id, statement = ?text, "refused: {error}");
         })?;
         let (work, outcomes, abandoned) =
             (work(self.session.clone(), query.clone()), self.outcomes.clone(), CancelOnDrop(Some(query.clone())));
         let watched = query.clone();
-        let task = self.runtime.spawn(async move {
+        // Planning can keep every query thread busy, and these statements are what ends that.
+        let runtime = if is_control { Handle::current() } else { self.runtime.clone() };
+        let task = runtime.spawn(async move {
             let result = query.or_cancelled(work).await.and_then(|result| result.map_err(|error| to_sunda(&error)));
             drop(admitted);
             // What is left of a failed query's Java work stops too.
@@ -114,9 +117,8 @@ impl Queries {
         })
     }
 
-    fn admit(&self, query: &Query, request: &Request<'_>) -> Result<Admission> {
+    fn admit(&self, query: &Query, request: &Request<'_>, is_control: bool) -> Result<Admission> {
         let limit = self.session.sunda().config().max_concurrent_queries;
-        let is_control = is_control(request.text);
         let mut state = self.state.lock();
         if request.ticket.is_some_and(|ticket| state.cancelled_tickets.iter().any(|other| other == ticket)) {
             query.cancel();

@@ -55,7 +55,7 @@ pub(crate) fn shown_text(text: &str) -> String {
     let upper = start.to_ascii_uppercase();
     let is_query = ["SELECT", "WITH"].iter().any(|word| upper.starts_with(word));
     let clauses = ["PROPERTIES", "OPTIONS", "LOCATION", "USING", "PASSWORD"].iter().filter_map(|word| upper.find(word));
-    let shown = &start[..clauses.min().filter(|_| !is_query).unwrap_or(start.len())];
+    let shown = &start[..clauses.chain(start.find(['\'', '"'])).min().filter(|_| !is_query).unwrap_or(start.len())];
     let cut = if shown.len() < text.trim().len() { "..." } else { "" };
     format!("{}{cut}", crate::secrets::redact(shown))
 }

@@ -32,5 +32,5 @@ pub(crate) fn to_sunda(error: &DataFusionError) -> Error {
         DataFusionError::SQL(syntax, _) => syntax.to_string(),
         _ => error.strip_backtrace(),
     };
-    Error::new(kind, format!("{}{remedy}", crate::secrets::redact(&words)))
+    Error::new(kind, words + remedy)
 }

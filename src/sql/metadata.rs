@@ -33,8 +33,9 @@ impl Session {
         }
         let defined =
             definitions.relations.iter().filter(|(name, _)| *name.catalog == *catalog && *name.schema == *schema);
-        let mut tables: Vec<_> =
-            defined.map(|(name, entry)| (name.table.to_string(), matches!(entry.relation, Relation::View))).collect();
+        let mut tables: Vec<_> = defined
+            .map(|(name, entry)| (name.table.to_string(), matches!(entry.relation, Relation::View(_))))
+            .collect();
         if let Some(own) = self.context.catalog(catalog).and_then(|catalog| catalog.schema(schema)) {
             for name in own.table_names() {
                 tables.push((name.clone(), own.table_type(&name).await? == Some(TableType::View)));

@@ -15,9 +15,10 @@ use tonic::{Response, Status};
 
 use super::Flight;
 use super::wire::{DataStream, respond, wire_schema};
+use crate::error::{Error, ErrorKind};
 use crate::query::Query;
 use crate::server::queries::Request;
-use crate::sql::Session;
+use crate::sql::{Session, to_sunda};
 
 impl Flight {
     /// Listings open catalogs, so they are admitted, run and cancelled as queries are.
@@ -60,9 +61,11 @@ pub(super) async fn tables(command: CommandGetTables, session: Session, query: Q
             // Columns cost a call for each table, so the pattern is applied first.
             let columns = match command.include_schema && matches(&name, command.table_name_filter_pattern.as_deref())?
             {
-                true => wire_schema(
-                    &*session.table_schema(TableReference::full(&*catalog, &*schema, &*name), &query).await?,
-                ),
+                true => {
+                    let columns = session.table_schema(TableReference::full(&*catalog, &*schema, &*name), &query).await;
+                    let is_named = command.table_name_filter_pattern.as_ref() == Some(&name);
+                    wire_schema(&*unless_browsing(columns, is_named, &name, Arc::new(Schema::empty()))?)
+                }
                 false => Arc::new(Schema::empty()),
             };
             let appended = builder.append(&catalog, &schema, &name, if is_view { "VIEW" } else { "TABLE" }, &columns);
@@ -86,11 +89,24 @@ async fn find_schemas(
 ) -> Result<Vec<(String, String)>> {
     let mut found = Vec::new();
     for name in session.catalog_names().into_iter().filter(|name| catalog.is_none_or(|wanted| wanted == name)) {
-        for schema in session.schema_names(&name, query).await? {
+        for schema in unless_browsing(session.schema_names(&name, query).await, catalog.is_some(), &name, Vec::new())? {
             found.extend(matches(&schema, pattern)?.then(|| (name.clone(), schema)));
         }
     }
     Ok(found)
+}
+
+/// A broken definition fails a request that names it, and is shown as empty in one that browses past it.
+fn unless_browsing<T>(result: Result<T>, is_named: bool, name: &str, empty: T) -> Result<T> {
+    result.or_else(|error| {
+        let ends_the_request =
+            Error::find_in(&error).is_some_and(|it| matches!(it.kind(), ErrorKind::Cancelled | ErrorKind::TimedOut));
+        if is_named || ends_the_request {
+            return Err(error);
+        }
+        tracing::warn!(name, error = ?to_sunda(&error).to_string(), "listed as empty");
+        Ok(empty)
+    })
 }
 
 fn matches(name: &str, pattern: Option<&str>) -> Result<bool> {

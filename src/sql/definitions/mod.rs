@@ -96,7 +96,7 @@ impl CatalogEntry {
             None => {
                 let CatalogDefinition { name, plugin, properties } = &self.definition;
                 let catalog = expand(properties).and_then(|it| sunda.catalog(&plugin_name(sunda, plugin), it));
-                opened.insert(catalog.map_err(|error| error.context(format_args!("catalog {name}")))?)
+                opened.insert(catalog.map_err(|error| error.context(format_args!("catalog {name}")))?.without_query())
             }
         };
         Ok(sunda.context.query.as_ref().map_or_else(|| catalog.clone(), |query| catalog.with_query(query)))
@@ -111,8 +111,8 @@ pub(super) struct RelationEntry {
 
 pub(super) enum Relation {
     Table(TableDefinition),
-    /// A view that uses a definition, or any view of a server's.
-    View,
+    /// A view that uses a definition, or any view of a server's; with the default catalog and schema that its names mean.
+    View([String; 2]),
     /// A server's external table in one of DataFusion's own formats, which is opened at its first use.
     Files(tokio::sync::OnceCell<Arc<dyn TableProvider>>),
 }

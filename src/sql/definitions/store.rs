@@ -48,6 +48,7 @@ enum Stored {
         catalog: String,
         schema: String,
         name: String,
+        defaults: [String; 2],
         sql: String,
     },
 }
@@ -109,7 +110,9 @@ impl Session {
             (Stored::Table { catalog, schema, name, .. }, None) => {
                 (catalog, schema, name, Relation::Files(Default::default()))
             }
-            (Stored::View { catalog, schema, name, .. }, None) => (catalog, schema, name, Relation::View),
+            (Stored::View { catalog, schema, name, defaults, .. }, None) => {
+                (catalog, schema, name, Relation::View(defaults))
+            }
             _ => return Err(Error::invalid("its statement does not create what its kind says")),
         };
         self.ensure_schema(&catalog, &schema).map_err(Error::internal)?;
@@ -140,8 +143,8 @@ fn save(path: &Path, definitions: &Definitions) -> Result<()> {
     let relations = definitions.relations.iter().filter_map(|(full, entry)| {
         let [catalog, schema, name] = [&full.catalog, &full.schema, &full.table].map(ToString::to_string);
         let sql = lasting(&entry.origin)?;
-        Some(match entry.relation {
-            Relation::View => Stored::View { catalog, schema, name, sql },
+        Some(match &entry.relation {
+            Relation::View(defaults) => Stored::View { catalog, schema, name, defaults: defaults.clone(), sql },
             _ => Stored::Table { catalog, schema, name, sql },
         })
     });

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use arrow::array::{Array, ArrayRef, AsArray, StringArray};
-use arrow::compute::{CastOptions, cast_with_options};
-use arrow::datatypes::{DataType, Float64Type, TimeUnit};
+use arrow::datatypes::DataType;
 
-use crate::error::{Error, ErrorKind, Result, listing};
-use crate::exchange::{canonical, child_types, convert, sql_name};
+use super::literals::convert_literal;
+use crate::error::{Error, Result, listing};
+use crate::exchange::{canonical, child_types, sql_name};
 use crate::function::Parameter;
 use crate::sql::definitions::FunctionEntry;
 use crate::sql::syntax::Parameters;
@@ -16,6 +15,7 @@ use crate::sql::syntax::Parameters;
 pub(super) fn choose<'a>(
     candidates: &'a [Arc<FunctionEntry>],
     arguments: &[Parameter],
+    zone: &str,
 ) -> Result<(&'a FunctionEntry, Vec<Parameter>)> {
     let mut fitting = Vec::new();
     for entry in candidates {
@@ -44,7 +44,7 @@ pub(super) fn choose<'a>(
     }
     let parameter = |(argument, target): (&Parameter, &&DataType)| match argument {
         Parameter::Varying(_) => Ok(Parameter::Varying((*target).clone())),
-        Parameter::Constant(value) => convert_literal(value, target).map(Parameter::Constant),
+        Parameter::Constant(value) => convert_literal(value, target, zone).map(Parameter::Constant),
     };
     Ok((entry, arguments.iter().zip(types).map(parameter).collect::<Result<_>>()?))
 }
@@ -81,31 +81,4 @@ fn cost(from: &DataType, to: &DataType, is_literal: bool) -> Option<usize> {
         }
         _ => return None,
     })
-}
-
-/// A literal means what its text says: `1.1` is a decimal or a FLOAT as well as a DOUBLE, and a string may be a date.
-fn convert_literal(value: &ArrayRef, target: &DataType) -> Result<ArrayRef> {
-    let checked = |value: &dyn Array, target| {
-        cast_with_options(value, target, &CastOptions { safe: false, ..CastOptions::default() })
-            .map_err(|error| Error::new(ErrorKind::InvalidValue, error.to_string()))
-    };
-    match (value.data_type(), target) {
-        _ if value.is_null(0) => Ok(arrow::array::new_null_array(target, 1)),
-        (DataType::Float64, DataType::Float32) => checked(value, target),
-        (DataType::Float64, DataType::Decimal128(..) | DataType::Decimal256(..)) => {
-            let text = value.as_primitive::<Float64Type>().value(0).to_string();
-            let digits = text.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(76));
-            convert(&checked(&StringArray::from(vec![text]), &DataType::Decimal256(76, digits as i8))?, target)
-        }
-        (text, _) if text.is_string() && target.is_temporal() => {
-            // Read at the finest unit first, so that digits which the target would drop are noticed.
-            let finest = match target {
-                DataType::Timestamp(_, zone) => DataType::Timestamp(TimeUnit::Nanosecond, zone.clone()),
-                DataType::Date32 => DataType::Timestamp(TimeUnit::Nanosecond, None),
-                _ => DataType::Time64(TimeUnit::Nanosecond),
-            };
-            checked(value, &finest).map_or_else(|_| checked(value, target), |fine| convert(&fine, target))
-        }
-        _ => convert(value, target),
-    }
 }

@@ -4,6 +4,7 @@ mod aggregate;
 mod coercion;
 mod expand;
 mod lateral;
+mod literals;
 mod scalar;
 
 use std::fmt;
@@ -18,6 +19,7 @@ use datafusion::logical_expr::{Expr, Signature, TypeSignature, Volatility};
 pub(super) use aggregate::JavaAggregate;
 pub(super) use expand::Expander;
 pub(super) use lateral::LateralTable;
+pub(super) use literals::beyond_double;
 pub(super) use scalar::JavaScalar;
 
 use super::definitions::FunctionEntry;
@@ -103,7 +105,8 @@ impl CallSite {
                 nullable: true,
             }),
             Target::Defined(candidates, sunda) => {
-                let (entry, parameters) = coercion::choose(candidates, &arguments).map_err(in_function)?;
+                let (entry, parameters) =
+                    coercion::choose(candidates, &arguments, &sunda.config().time_zone).map_err(in_function)?;
                 let declared_result = entry.definition.signature.as_ref().map(|(_, result)| result.clone());
                 Ok(Resolution {
                     function: entry.function(sunda)?,

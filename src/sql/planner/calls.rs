@@ -20,7 +20,7 @@ use crate::error::{Error, ErrorKind};
 use crate::function::FunctionKind;
 use crate::sql::blocking;
 use crate::sql::definitions::FunctionEntry;
-use crate::sql::functions::{CallSite, JavaAggregate, JavaScalar};
+use crate::sql::functions::{CallSite, JavaAggregate, JavaScalar, beyond_double};
 use crate::sql::syntax::{FunctionName, Place};
 
 /// Reaches a built-in whose name a user's function has taken.
@@ -50,6 +50,9 @@ struct CallRewriter<'a> {
     table_calls: Vec<Option<(Arc<CallSite>, bool)>>,
     views: LateralViews,
 }
+
+/// A name's signatures, their kind, and whether the name is a table function's `_outer` twin.
+type Found = (Vec<Arc<FunctionEntry>>, FunctionKind, bool);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -106,8 +109,7 @@ impl CallRewriter<'_> {
         Ok(())
     }
 
-    /// A name's signatures, their kind, and whether the name is a table function's `_outer` twin.
-    fn find(&self, name: &FunctionName) -> Result<Option<(Vec<Arc<FunctionEntry>>, FunctionKind, bool)>> {
+    fn find(&self, name: &FunctionName) -> Result<Option<Found>> {
         let twin = name.name.strip_suffix("_outer").map(|base| FunctionName { name: base.to_owned(), ..name.clone() });
         let own = self.scope.functions(name).map(|found| (found, false));
         let Some((candidates, outer)) = own.or_else(|| Some((self.scope.functions(&twin?)?, true))) else {
@@ -181,6 +183,9 @@ impl CallRewriter<'_> {
         // Doris and Hive type a small literal as INT, where DataFusion makes it BIGINT.
         if let Ok(small) = expr.to_string().parse::<i32>() {
             return Some(Arc::new(Int32Array::from(vec![small])));
+        }
+        if let Some(exact) = beyond_double(&expr.to_string()) {
+            return Some(exact);
         }
         let no_columns = DFSchema::empty();
         let logical = self

@@ -7,6 +7,7 @@ use datafusion::sql::parser::{CopyToSource, Statement};
 use datafusion::sql::sqlparser::ast::{self, DataType, Expr, TableFactor, VisitMut, VisitorMut};
 
 use crate::error::{Error, ErrorKind};
+use crate::sql::functions::beyond_double;
 
 /// Visits the SQL inside any of DataFusion's statements.
 pub(super) fn visit(
@@ -59,6 +60,19 @@ impl VisitorMut for Dialect {
     type Break = Box<DataFusionError>;
 
     fn pre_visit_statement(&mut self, statement: &mut ast::Statement) -> ControlFlow<Self::Break> {
+        // DataFusion's own way opens every table of every catalog.
+        if let ast::Statement::ShowColumns { show_options, .. } = statement
+            && show_options.filter_position.is_none()
+            && let Some(table_name) = show_options.show_in.as_ref().and_then(|place| place.parent_name.clone())
+        {
+            let describe_alias = ast::DescribeAlias::Describe;
+            *statement = ast::Statement::ExplainTable {
+                describe_alias,
+                hive_format: None,
+                has_table_keyword: false,
+                table_name,
+            };
+        }
         if let ast::Statement::CreateTable(create) = statement {
             create.columns.iter_mut().for_each(|column| translate(&mut column.data_type));
         }
@@ -67,27 +81,59 @@ impl VisitorMut for Dialect {
 
     fn pre_visit_expr(&mut self, expr: &mut Expr) -> ControlFlow<Self::Break> {
         match expr {
-            Expr::Cast { data_type, .. } => translate(data_type),
+            Expr::Cast { data_type, expr, .. } => {
+                translate(data_type);
+                // DataFusion would take the number through a DOUBLE first.
+                if matches!(data_type, DataType::Decimal(_) | DataType::Numeric(_))
+                    && beyond_double(&expr.to_string()).is_some()
+                {
+                    **expr = Expr::value(ast::Value::SingleQuotedString(expr.to_string()));
+                }
+            }
             Expr::TypedString(typed) => translate(&mut typed.data_type),
             _ => {}
         }
         ControlFlow::Continue(())
     }
 
-    fn pre_visit_table_factor(&mut self, table: &mut TableFactor) -> ControlFlow<Self::Break> {
-        let clause = match table {
-            TableFactor::Table { version: Some(_), .. } => "time travel",
-            TableFactor::Table { sample: Some(_), .. } => "TABLESAMPLE",
-            TableFactor::Table { partitions, .. } if !partitions.is_empty() => "PARTITION (...)",
-            _ => return ControlFlow::Continue(()),
-        };
-        flow(Err(Error::new(ErrorKind::Unsupported, format!("{clause} is not supported; leave it out")).into()))
+    fn pre_visit_query(&mut self, query: &mut ast::Query) -> ControlFlow<Self::Break> {
+        refuse_any(&[
+            (query.settings.is_some(), "SETTINGS"),
+            (query.format_clause.is_some(), "FORMAT"),
+            (!query.locks.is_empty() || query.for_clause.is_some(), "FOR"),
+        ])
     }
+
+    fn pre_visit_select(&mut self, select: &mut ast::Select) -> ControlFlow<Self::Break> {
+        refuse_any(&[(select.prewhere.is_some(), "PREWHERE"), (!select.connect_by.is_empty(), "CONNECT BY")])
+    }
+
+    fn pre_visit_table_factor(&mut self, table: &mut TableFactor) -> ControlFlow<Self::Break> {
+        refuse_any(&[
+            (matches!(table, TableFactor::Table { version: Some(_), .. }), "time travel"),
+            (
+                matches!(
+                    table,
+                    TableFactor::Table { sample: Some(_), .. } | TableFactor::Derived { sample: Some(_), .. }
+                ),
+                "TABLESAMPLE",
+            ),
+            (matches!(table, TableFactor::Table { partitions, .. } if !partitions.is_empty()), "PARTITION (...)"),
+        ])
+    }
+}
+
+fn refuse_any(clauses: &[(bool, &str)]) -> ControlFlow<Box<DataFusionError>> {
+    let refusal =
+        |clause| Error::new(ErrorKind::Unsupported, format!("{clause} is not supported; leave it out")).into();
+    flow(clauses.iter().find(|(present, _)| *present).map_or(Ok(()), |(_, clause)| Err(refusal(clause))))
 }
 
 fn translate(data_type: &mut DataType) {
     match data_type {
-        DataType::Datetime(_) => *data_type = DataType::Timestamp(Some(6), ast::TimezoneInfo::None),
+        DataType::Datetime(digits) => {
+            *data_type = DataType::Timestamp(Some(if *digits > Some(6) { 9 } else { 6 }), ast::TimezoneInfo::None)
+        }
         DataType::Varbinary(_) | DataType::Binary(_) => *data_type = DataType::Bytea,
         DataType::Custom(name, _) if name.to_string().eq_ignore_ascii_case("LARGEINT") => {
             *data_type = DataType::Decimal(ast::ExactNumberInfo::PrecisionAndScale(39, 0));

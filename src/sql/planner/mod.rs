@@ -103,7 +103,12 @@ impl Session {
             (_, Some((creation, name)))
                 if self.definitions.is_stored() || scope.was_used() || scope.has_relation(&name) =>
             {
-                define(creation, name, Relation::View)
+                let defaults = &state.config_options().catalog;
+                define(
+                    creation,
+                    name,
+                    Relation::View([defaults.default_catalog.clone(), defaults.default_schema.clone()]),
+                )
             }
             (LogicalPlan::Statement(PlanStatement::Prepare(prepare)), _) => {
                 Action::Prepare { name: prepare.name, text: text.to_owned() }

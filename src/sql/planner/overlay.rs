@@ -50,7 +50,7 @@ impl Overlay {
     }
 
     fn names_for_planner(&self, fields: &Fields, may_fold: bool) -> Vec<String> {
-        let Mentions { bare, quoted } = &self.0.mentions;
+        let Mentions { bare, quoted, .. } = &self.0.mentions;
         let name_for = |name: &String| {
             let folded = name.to_ascii_lowercase();
             let is_alone = || fields.iter().filter(|other| other.name().eq_ignore_ascii_case(name)).count() == 1;
@@ -73,7 +73,9 @@ impl Overlay {
             _ => {
                 let spellings = self.0.spellings.lock();
                 let own = |column: &Column| {
-                    let only = spellings.get(&column.name).filter(|all| all.len() == 1 && column.relation.is_some());
+                    let only = spellings.get(&column.name).filter(|all| {
+                        all.len() == 1 && column.relation.is_some() && !self.0.mentions.aliases.contains(&column.name)
+                    });
                     only.and_then(BTreeSet::first).unwrap_or(&column.name).clone()
                 };
                 let names: Vec<String> = plan.schema().columns().iter().map(own).collect();
@@ -198,7 +200,7 @@ impl SchemaProvider for OverlaySchema {
             self.overlay.0.scope.definitions().relations.get(&self.full_name(name)).map(|entry| &entry.relation),
             &self.host,
         ) {
-            (Some(Relation::View), _) => Ok(Some(TableType::View)),
+            (Some(Relation::View(_)), _) => Ok(Some(TableType::View)),
             (None, Some(host)) => host.table_type(name).await,
             _ => Ok(Some(TableType::Base)),
         }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use arrow::datatypes::SchemaRef;
 use datafusion::catalog::TableProvider;
 use datafusion::common::ResolvedTableReference;
-use datafusion::error::Result;
+use datafusion::error::{DataFusionError, Result};
 use datafusion::execution::SessionState;
 use datafusion::logical_expr::{DdlStatement, LogicalPlan};
 use datafusion::sql::parser::Statement;
@@ -22,13 +22,14 @@ use crate::catalog::Table;
 use crate::error::Error;
 use crate::sql::Session;
 use crate::sql::definitions::{Definitions, FunctionEntry, Relation, expand, plugin_name};
-use crate::sql::syntax::{FunctionName, Mentions, Tokens};
+use crate::sql::syntax::{FunctionName, Mentions, Place, Tokens};
 use crate::sql::tables::{find_table, list_tables};
 
 const MAX_VIEW_DEPTH: usize = 16;
 
+/// Inside a view, it also has the default catalog and schema of the view's creation.
 #[derive(Clone)]
-pub(in crate::sql) struct Scope(Arc<Shared>);
+pub(in crate::sql) struct Scope(Arc<Shared>, Option<[String; 2]>);
 
 struct Shared {
     session: Session,
@@ -49,7 +50,10 @@ pub(super) enum Resolved {
 impl Scope {
     pub(in crate::sql) fn new(session: &Session, definitions: Arc<Definitions>, sunda: &Sunda) -> Self {
         let (session, sunda) = (session.clone(), sunda.clone());
-        Self(Arc::new(Shared { session, definitions, sunda, pinned: Mutex::default(), used: AtomicBool::new(false) }))
+        Self(
+            Arc::new(Shared { session, definitions, sunda, pinned: Mutex::default(), used: AtomicBool::new(false) }),
+            None,
+        )
     }
 
     pub(super) fn sunda(&self) -> &Sunda {
@@ -78,7 +82,11 @@ impl Scope {
     }
 
     pub(super) fn functions(&self, name: &FunctionName) -> Option<Vec<Arc<FunctionEntry>>> {
-        let found = self.0.definitions.find_functions(&self.0.session.places_of(name), &name.name, None).ok()?;
+        let mut places = self.0.session.places_of(name);
+        if let (Some([_, schema]), None) = (&self.1, &name.place) {
+            places[0] = Place::Database(schema.to_lowercase());
+        }
+        let found = self.0.definitions.find_functions(&places, &name.name, None).ok()?;
         self.0.used.store(true, Ordering::Relaxed);
         Some(found)
     }
@@ -90,7 +98,7 @@ impl Scope {
     pub(super) fn parse(&self, text: &str) -> Result<Statement> {
         let state = self.0.session.context.state_ref();
         let state = state.read();
-        state.sql_to_statement(text, &state.config_options().sql_parser.dialect)
+        state.sql_to_statement(text, &state.config_options().sql_parser.dialect).map_err(without_strings)
     }
 
     /// Plans on a copy of the engine's state, which gets this statement's functions and tables.
@@ -101,6 +109,10 @@ impl Scope {
         view_depth: usize,
     ) -> Result<(SessionState, LogicalPlan)> {
         let mut state = self.0.session.context.state();
+        if let Some([catalog, schema]) = self.1.clone() {
+            let defaults = &mut state.config_mut().options_mut().catalog;
+            (defaults.default_catalog, defaults.default_schema) = (catalog, schema);
+        }
         visit(&mut statement, &mut Dialect)?;
         number_placeholders(&mut statement)?;
         rewrite_calls(&mut statement, self, &mut state)?;
@@ -151,8 +163,10 @@ impl Scope {
                 let provider = opened.get_or_try_init(|| Box::pin(self.open_files(text))).await?;
                 return Ok(Some(Resolved::Files(Arc::clone(provider))));
             }
-            (Some((Relation::View, text)), _) => {
-                return Box::pin(self.plan_view(name, text, view_depth)).await.map(Some);
+            (Some((Relation::View(defaults), text)), _) => {
+                let inside = Self(Arc::clone(&self.0), Some(defaults.clone()));
+                let view = Box::pin(inside.plan_view(name, text, view_depth)).await;
+                return view.map(Some).map_err(|error| error.context(format!("view {}", name.table)));
             }
             (Some((Relation::Table(definition), _)), _) => {
                 let definition = definition.clone();
@@ -200,6 +214,18 @@ impl Scope {
             _ => Err(not_a_view().into()),
         }
     }
+}
+
+/// The parser quotes the token that it did not expect, and a string may be a secret.
+fn without_strings(error: DataFusionError) -> DataFusionError {
+    let DataFusionError::SQL(syntax, _) = error.find_root() else { return error };
+    let words = syntax.to_string();
+    let Some((expected, found)) = words.split_once("found: ").filter(|(_, found)| found.starts_with(['\'', '"']))
+    else {
+        return error;
+    };
+    let place = found.rfind(" at Line: ").map_or("", |start| &found[start..]);
+    Error::invalid(format!("{expected}found a string{place}")).into()
 }
 
 fn not_a_view() -> Error {

@@ -2,6 +2,7 @@
 
 mod catalogs;
 mod cursor;
+mod depth;
 mod functions;
 mod script;
 mod types;

@@ -6,14 +6,11 @@ use datafusion::sql::sqlparser::dialect::GenericDialect;
 use datafusion::sql::sqlparser::keywords::Keyword;
 use datafusion::sql::sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer};
 
+use super::depth::require_shallow;
 use crate::config::format_size;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 const MAX_STATEMENT_BYTES: usize = 4 << 20;
-const MAX_PARENTHESES: usize = 64;
-/// Each link of a chain such as `a + b + c`, or of unions or joins, is a level of the tree that the planner recurses on.
-const MAX_CHAINED_OPERATORS: usize = 1_000;
-const MAX_CHAINED_QUERIES: usize = 200;
 
 /// One statement's tokens, without white space, comments and the closing semicolon.
 pub(in crate::sql) struct Tokens(pub(super) Vec<TokenWithSpan>);
@@ -24,13 +21,15 @@ pub(in crate::sql) struct Mentions {
     /// In lower case, as DataFusion folds them.
     pub(in crate::sql) bare: HashSet<String>,
     pub(in crate::sql) quoted: HashSet<String>,
+    /// The bare words that follow `AS`.
+    pub(in crate::sql) aliases: HashSet<String>,
 }
 
 impl Tokens {
     pub(in crate::sql) fn new(text: &str) -> Result<Self> {
         if text.len() > MAX_STATEMENT_BYTES {
             let limit = format_size(MAX_STATEMENT_BYTES as u64);
-            return Err(too_large(format!("the statement is longer than {limit}; split it")));
+            return Err(Error::invalid(format!("the statement is longer than {limit}; split it")));
         }
         let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
         let mut tokens = tokens.map_err(|error| Error::invalid(format!("syntax error: {error}")))?;
@@ -51,51 +50,13 @@ impl Tokens {
                 _ => false,
             };
         }
+        for pair in self.0.windows(2) {
+            if let (Token::Word(before), Token::Word(word)) = (&pair[0].token, &pair[1].token) {
+                mentions.aliases.extend((before.keyword == Keyword::AS).then(|| word.value.to_ascii_lowercase()));
+            }
+        }
         mentions
     }
-}
-
-fn require_shallow(tokens: &[TokenWithSpan]) -> Result<()> {
-    // The operators and the queries that are chained at each open parenthesis.
-    let mut levels = vec![(0, 0)];
-    for token in tokens {
-        let depth = levels.len();
-        let (operators, queries) = &mut levels[depth - 1];
-        match &token.token {
-            Token::LParen | Token::LBracket | Token::LBrace => {
-                *operators += usize::from(token.token == Token::LBracket);
-                levels.push((0, 0));
-            }
-            Token::RParen | Token::RBracket | Token::RBrace if depth > 1 => drop(levels.pop()),
-            Token::Comma => *operators = 0,
-            Token::Word(word) => match word.keyword {
-                Keyword::UNION | Keyword::INTERSECT | Keyword::EXCEPT | Keyword::JOIN | Keyword::LATERAL => {
-                    *queries += 1
-                }
-                Keyword::SELECT | Keyword::WHEN | Keyword::WHERE => *operators = 0,
-                Keyword::AND | Keyword::OR | Keyword::XOR | Keyword::IS | Keyword::IN | Keyword::LIKE | Keyword::AT => {
-                    *operators += 1;
-                }
-                _ => {}
-            },
-            Token::Number(..) | Token::SingleQuotedString(_) | Token::Period | Token::Placeholder(_) => {}
-            _ => *operators += 1,
-        }
-        let (operators, queries) = levels.iter().fold((0, 0), |sum, level| (sum.0 + level.0, sum.1 + level.1));
-        let limits = [
-            (levels.len() - 1, MAX_PARENTHESES, "nested parentheses"),
-            (operators, MAX_CHAINED_OPERATORS, "chained operators"),
-            (queries, MAX_CHAINED_QUERIES, "chained unions and joins"),
-        ];
-        if let Some((_, limit, what)) = limits.into_iter().find(|(count, limit, _)| count > limit) {
-            return Err(too_large(format!("the statement has more than {limit} {what}; simplify it")));
-        }
-    }
-    Ok(())
-}
-
-fn too_large(message: String) -> Error {
-    Error::new(ErrorKind::InvalidInput, message)
 }
 
 /// Text cut at the semicolons that end statements.
@@ -131,11 +92,10 @@ pub(crate) fn split_script(text: &str) -> Script<'_> {
     Script { statements, rest: start.or((!complete).then_some(after_semicolon)).map(|start| &text[start..]) }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
 
-    #[cfg(feature = "cli")]
     #[test]
     fn only_semicolons_outside_quotes_and_comments_end_statements() {
         let script = split_script("-- é;\r\nselect 'é;' /* ; */;;\n select \"a;\"; select 'open;");
@@ -143,14 +103,5 @@ mod tests {
         assert_eq!(script.rest, Some("select 'open;"));
         assert_eq!(split_script("select 1; -- done").rest, None);
         assert_eq!(split_script("select 1; 'open").rest, Some(" 'open"));
-    }
-
-    #[test]
-    fn depth_is_limited_and_breadth_is_not() {
-        let problem = |text: String| Tokens::new(&text).err().map(|error| error.to_string());
-        assert!(problem(format!("select 1{}", "+1".repeat(1001))).unwrap().contains("1000 chained operators"));
-        assert!(problem(format!("select {}1", "(".repeat(65))).unwrap().contains("64 nested parentheses"));
-        assert!(problem("select 1, 2 union ".repeat(201)).unwrap().contains("200 chained unions"));
-        assert_eq!(problem(format!("values {}(1)", "(1 + 1, -2), ".repeat(5000))), None);
     }
 }

@@ -25,7 +25,13 @@ fn only_metrics_and_health_are_open() {
         failure(backend.client("SELECT 1").env("SUNDA_ADMIN_TOKEN", "wrong")),
         &["the token is missing or wrong"],
     );
-    assert!(!backend.logs().contains(&backend.token()));
+    backend.fails("CREATE CATALOG c WITH ('url' = 'x://me:hunter2@db')", &["syntax error"]);
+    backend.fails(
+        "CREATE EXTERNAL TABLE t STORED AS CSV LOCATION 'x' OPTIONS ('password' 'x' 'hunter2')",
+        &["found a string"],
+    );
+    eventually("both are logged", || backend.logs().contains("found a string"));
+    assert!(!backend.logs().contains(&backend.token()) && !backend.logs().contains("hunter2"));
 }
 
 #[test]

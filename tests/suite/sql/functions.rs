@@ -32,7 +32,7 @@ fn a_declared_function_converts_its_arguments_exactly() {
 
 #[test]
 fn doris_types_reach_java_and_literals_mean_their_text() {
-    let sql = Sql::new();
+    let sql = Sql::on(sunda_with(&[("time_zone", "+08:00")]), 1);
     for (declared, argument, seen) in [
         ("DATETIME", "'1969-12-31 23:59:59.999999'", "1969-12-31T23:59:59.999999"),
         ("DATETIME", "CAST('9999-12-31 00:00:00' AS DATETIME)", "9999-12-31T00:00"),
@@ -43,6 +43,11 @@ fn doris_types_reach_java_and_literals_mean_their_text() {
             "-170141183460469231731687303715884105728",
         ),
         ("DECIMAL(38,18)", "1.1", "1.100000000000000000"),
+        ("DECIMAL(38,18)", "-12345678901234567.89", "-12345678901234567.890000000000000000"),
+        ("LARGEINT", "123456789012345678901234567890", "123456789012345678901234567890"),
+        ("LARGEINT", "CAST(123456789012345678901234567890 AS LARGEINT)", "123456789012345678901234567890"),
+        ("DOUBLE", "3.14159265358979323846", "3.141592653589793"),
+        ("TIMESTAMP WITH TIME ZONE", "'2024-01-01 00:00:00'", "2023-12-31T16:00:00Z"),
         ("FLOAT", "1.1", "1.1"),
         ("VARCHAR(9)", "CAST('é' AS VARCHAR)", "é"),
         ("MAP<STRING,ARRAY<INT>>", "map(['k'], [[1, NULL]])", "{k=[1, null]}"),
@@ -53,7 +58,12 @@ fn doris_types_reach_java_and_literals_mean_their_text() {
         sql.run(&format!("DROP FUNCTION show_it({declared})"));
     }
     sql.run(&format!("CREATE FUNCTION at(DATETIME) RETURNS STRING {}", properties("Values$Show", "")));
-    sql.fails("SELECT at('2020-01-01 00:00:00.0000001')", &["no exact form in DATETIME"]);
+    for text in ["2020-01-01 00:00:00.0000001", "9999-01-01 00:00:00.0000001", "2020-01-01 10:00:00+08:00"] {
+        sql.fails(&format!("SELECT at('{text}')"), &["no exact form in DATETIME"]);
+    }
+    for call in ["at(NULL) FILTER (WHERE false)", "at(DISTINCT NULL)", "at(NULL) OVER ()"] {
+        sql.fails(&format!("SELECT {call}"), &["cannot have"]);
+    }
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn names_need_no_quotes_and_results_keep_the_sources_spelling() {
     );
     assert_eq!(sql.column_names("SELECT upper(text) AS text FROM p.main.numbers"), ["text"]);
     assert_eq!(sql.run(r#"SELECT "Text" FROM p."Main"."Numbers" WHERE id = 1"#), ["x"]);
+    assert_eq!(sql.column_names("SELECT * FROM (SELECT id AS text FROM p.main.numbers) t"), ["text"]);
     sql.fails("SELECT * FROM p.main.number", &["p.Main has no table \"number\"", "Numbers"]);
     sql.fails("SELECT * FROM p.mian.numbers", &["p has no schema \"mian\"", "Main"]);
 }
@@ -85,6 +86,8 @@ fn catalogs_are_listed_and_dropped() {
         "CREATE CATALOG q PROPERTIES ('type' = 'probe', 'password' = '${env:NOT_SET_ANYWHERE}')",
         &["NOT_SET_ANYWHERE"],
     );
+    assert_eq!(sql.run("SHOW COLUMNS FROM p.main.numbers"), sql.run("DESCRIBE p.main.numbers"));
+    eventually("no finished statement is listed", || sql.run("SHOW QUERIES").len() == 1);
     sql.run("DROP CATALOG p");
     sql.fails("DROP CATALOG p", &["no catalog p"]);
     eventually("the catalog is closed", || total(&sql.sunda, |usage| usage.open_handles) == 0);
@@ -120,7 +123,15 @@ fn an_external_table_names_any_plugin_and_any_of_its_scanners() {
     sql.fails("CREATE EXTERNAL TABLE u STORED AS probe", &["no scanner factory \"reader\"", "rows"]);
     sql.fails("CREATE EXTERNAL TABLE u STORED AS probe PARTITIONED BY (a)", &["found PARTITIONED"]);
     sql.fails("CREATE EXTERNAL TABLE u STORED AS nope", &["not deployed", "my-probe-2"]);
-    sql.fails("SELECT * FROM t TABLESAMPLE (10 PERCENT)", &["TABLESAMPLE is not supported"]);
+    for clause in [
+        "TABLESAMPLE (10 PERCENT)",
+        "PREWHERE id > 2",
+        "FOR UPDATE",
+        "SETTINGS a = 1",
+        "START WITH id = 1 CONNECT BY id = 2",
+    ] {
+        sql.fails(&format!("SELECT * FROM t {clause}"), &["is not supported"]);
+    }
     assert!(sql.try_run("SELECT * FROM t FOR SYSTEM_TIME AS OF '2020-01-01'").is_err());
     sql.run("DROP TABLE t");
     sql.fails("SELECT * FROM t", &["not found"]);
@@ -135,7 +146,11 @@ fn a_view_reads_its_tables_anew_in_each_statement() {
     sql.run("CREATE OR REPLACE EXTERNAL TABLE t STORED AS probe OPTIONS (factory 'rows', 'last' 5)");
     assert_eq!(sql.run("SELECT * FROM w"), ["5"]);
     sql.fails("CREATE OR REPLACE VIEW v AS SELECT * FROM w", &["uses itself"]);
+    sql.run("SET datafusion.catalog.default_schema = 'other'");
+    assert_eq!(sql.run("SELECT * FROM public.w"), ["5"]);
+    sql.run("SET datafusion.catalog.default_schema = 'public'");
     sql.run("CREATE TABLE copy AS SELECT * FROM v");
     sql.run("DROP VIEW v");
     assert_eq!(sql.run("SELECT count(*) FROM copy"), ["5"]);
+    sql.fails("SELECT * FROM w", &["view w", "not found"]);
 }

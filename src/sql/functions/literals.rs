@@ -1,0 +1,91 @@
+//! A literal argument means what its text says: `1.1` is a decimal as well as a DOUBLE, and a string may be a date.
+
+use std::sync::Arc;
+
+use arrow::array::timezone::Tz;
+use arrow::array::{Array, ArrayRef, AsArray, Int32Array, Int64Array, StringArray, new_null_array};
+use arrow::compute::kernels::cast_utils::string_to_datetime;
+use arrow::compute::{CastOptions, cast_with_options};
+use arrow::datatypes::{DataType, Float64Type, TimeUnit};
+use arrow::error::ArrowError;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::exchange::{convert, sql_name};
+
+const NANOS_PER_SECOND: i128 = 1_000_000_000;
+
+fn invalid(error: ArrowError) -> Error {
+    Error::new(ErrorKind::InvalidValue, error.to_string())
+}
+
+fn checked(value: &dyn Array, target: &DataType) -> Result<ArrayRef> {
+    cast_with_options(value, target, &CastOptions { safe: false, ..CastOptions::default() }).map_err(invalid)
+}
+
+fn decimal(text: &str) -> Result<ArrayRef> {
+    let scale = text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let too_fine = || Error::new(ErrorKind::InvalidValue, format!("{text} has too many digits for a decimal"));
+    let scale = i8::try_from(scale).ok().filter(|scale| *scale <= 76).ok_or_else(too_fine)?;
+    checked(&StringArray::from(vec![text]), &DataType::Decimal256(76, scale))
+}
+
+/// A number with more digits than the DOUBLE that DataFusion would make of it, as a decimal.
+pub(in crate::sql) fn beyond_double(text: &str) -> Option<ArrayRef> {
+    let is_plain = text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let double = text
+        .parse::<f64>()
+        .ok()
+        .filter(|_| is_plain && text.parse::<i64>().is_err() && text.parse::<u64>().is_err())?;
+    let digits = |text: &str| text.replace(['-', '.'], "").trim_matches('0').to_owned();
+    (digits(&double.to_string()) != digits(text)).then(|| decimal(text).ok())?
+}
+
+/// `zone` is the session's, in which a time without an offset is read when the target is an instant.
+pub(super) fn convert_literal(value: &ArrayRef, target: &DataType, zone: &str) -> Result<ArrayRef> {
+    match (value.data_type(), target) {
+        _ if value.is_null(0) => Ok(new_null_array(target, 1)),
+        (DataType::Float64, DataType::Float32) => checked(value, target),
+        (DataType::Decimal256(..), DataType::Float32 | DataType::Float64) => {
+            checked(&checked(value, &DataType::Utf8)?, target)
+        }
+        (DataType::Float64, DataType::Decimal128(..) | DataType::Decimal256(..)) => {
+            convert(&decimal(&value.as_primitive::<Float64Type>().value(0).to_string())?, target)
+        }
+        (text, DataType::Date32 | DataType::Timestamp(..)) if text.is_string() => {
+            moment(checked(value, &DataType::Utf8)?.as_string::<i32>().value(0), target, zone)
+        }
+        // Read at the finest unit first, so that digits which the target would drop are noticed.
+        (text, _) if text.is_string() && target.is_temporal() => {
+            convert(&checked(value, &DataType::Time64(TimeUnit::Nanosecond))?, target)
+        }
+        _ => convert(value, target),
+    }
+}
+
+fn moment(text: &str, target: &DataType, zone: &str) -> Result<ArrayRef> {
+    let nanos_in = |zone: &str| {
+        let time = zone.parse::<Tz>().and_then(|zone| string_to_datetime(&zone, text)).map_err(invalid)?;
+        Ok(i128::from(time.timestamp()) * NANOS_PER_SECOND + i128::from(time.timestamp_subsec_nanos()))
+    };
+    let inexact =
+        || Error::new(ErrorKind::InvalidValue, format!("'{text}' has no exact form in {}; cast it", sql_name(target)));
+    let nanos = match target {
+        DataType::Timestamp(_, Some(_)) => nanos_in(zone)?,
+        // Text that is the same instant in two zones has an offset of its own, which a wall-clock type cannot hold.
+        _ if nanos_in("+00:00")? == nanos_in("+01:00")? => return Err(inexact()),
+        _ => nanos_in("+00:00")?,
+    };
+    let tick = match target {
+        DataType::Timestamp(TimeUnit::Nanosecond, _) => 1,
+        DataType::Timestamp(TimeUnit::Microsecond, _) => 1_000,
+        DataType::Timestamp(TimeUnit::Millisecond, _) => 1_000_000,
+        DataType::Timestamp(TimeUnit::Second, _) => NANOS_PER_SECOND,
+        _ => 86_400 * NANOS_PER_SECOND,
+    };
+    let ticks = i64::try_from(nanos / tick).ok().filter(|_| nanos % tick == 0).ok_or_else(inexact)?;
+    let ticks: ArrayRef = match target {
+        DataType::Date32 => Arc::new(Int32Array::from(vec![ticks as i32])),
+        _ => Arc::new(Int64Array::from(vec![ticks])),
+    };
+    checked(&ticks, target)
+}
