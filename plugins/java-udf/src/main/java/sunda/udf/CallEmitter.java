@@ -35,6 +35,8 @@ final class CallEmitter {
     private final int rowLocal;
     private final int columnsLocal;
     private final boolean constants;
+    /** Negative unless the method takes an aggregate's state first. */
+    private int stateLocal = -1;
 
     /** Takes the locals from {@code firstLocal} to {@link #nextLocal}. Without {@code constants}, no argument may be one. */
     CallEmitter(
@@ -50,6 +52,11 @@ final class CallEmitter {
 
     int nextLocal() {
         return localOf(count);
+    }
+
+    /** Makes every call pass this local before the row's arguments. */
+    void passState(int local) {
+        stateLocal = local;
     }
 
     /** Stack: the user's object, {@link ArgumentColumns} to nothing. Keeps in locals what every row needs. */
@@ -124,7 +131,10 @@ final class CallEmitter {
         if (!isStatic) {
             code.visitVarInsn(Opcodes.ALOAD, columnsLocal + 1);
         }
-        int fixed = overload.spread() ? method.getParameterCount() - 1 : count;
+        if (stateLocal >= 0) {
+            code.visitVarInsn(Opcodes.ALOAD, stateLocal);
+        }
+        int fixed = overload.spread() ? overload.signature().parameters().size() - 1 : count;
         for (int i = 0; i < fixed; i++) {
             pushArgument(i, known[i]);
         }

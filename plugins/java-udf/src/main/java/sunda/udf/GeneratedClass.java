@@ -20,6 +20,7 @@ record GeneratedClass(String key, byte[] code) {
         private static final Class<?>[] RUNTIME = {
             RowLoop.class,
             ArgumentColumns.class,
+            AggregateCalls.class,
             ValueReader.class,
             ValueWriter.class,
             Memory.class,

@@ -11,6 +11,8 @@ final class Signature {
     private final Method method;
     private final List<JavaType> parameters = new ArrayList<>();
     private final JavaType result;
+    /** Null unless the method takes an aggregate's state before {@link #parameters}. */
+    private final JavaType state;
 
     Signature(JavaType owner, Method method) {
         this.method = method;
@@ -18,6 +20,19 @@ final class Signature {
             parameters.add(owner.resolve(parameter));
         }
         result = owner.resolve(method.getGenericReturnType());
+        state = null;
+    }
+
+    private Signature(Signature whole) {
+        method = whole.method;
+        parameters.addAll(whole.parameters.subList(1, whole.parameters.size()));
+        result = whole.result;
+        state = whole.parameters.get(0);
+    }
+
+    /** The same method without its first parameter, so that the others line up with a call's arguments. */
+    Signature afterState() {
+        return new Signature(this);
     }
 
     Method method() {
@@ -53,6 +68,9 @@ final class Signature {
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(", ", result + " " + method.getName() + "(", ")");
+        if (state != null) {
+            text.add(state.toString());
+        }
         for (int i = 0; i < parameters.size(); i++) {
             boolean variadic = method.isVarArgs() && i == parameters.size() - 1;
             text.add(receiver(i, variadic) + (variadic ? "..." : ""));

@@ -1,0 +1,59 @@
+package sunda.udf;
+
+import java.io.IOException;
+import sunda.spi.BoundFunction;
+import sunda.spi.ErrorKind;
+import sunda.spi.FunctionCall;
+import sunda.spi.FunctionCode;
+import sunda.spi.FunctionKind;
+import sunda.spi.PluginException;
+import sunda.spi.Type;
+
+/** A loaded aggregate class. It owns its source. */
+final class AggregateCode implements FunctionCode {
+    private final FunctionSource source;
+
+    AggregateCode(FunctionSource source) {
+        this.source = source;
+    }
+
+    @Override
+    public FunctionKind kind() {
+        return FunctionKind.AGGREGATE;
+    }
+
+    @Override
+    public BoundFunction bind(FunctionCall call) {
+        FunctionClass function = source.inspected();
+        try {
+            AggregateMethods methods = new AggregateMethods(function, call.arguments());
+            return new BoundAggregate(source, methods, resultType(methods.result, call));
+        } catch (LinkageError | TypeNotPresentException e) {
+            function.rejectMissingClass(e);
+            throw e;
+        }
+    }
+
+    private static Type resultType(Signature method, FunctionCall call) {
+        Type declared = call.resultType().orElse(null);
+        if (declared != null && !ResultTypes.fits(method.result(), declared)) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    "the result of " + method + " does not fit RETURNS " + declared + "; make the method and the"
+                            + " declaration agree");
+        }
+        Type type = declared != null ? declared : ResultTypes.infer(method.result());
+        if (type == null) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    "the SQL type of the result of " + method + " cannot be inferred; declare it with RETURNS, or"
+                            + " return a class that has a SQL type");
+        }
+        return type;
+    }
+
+    @Override
+    public void close() throws IOException {
+        source.close();
+    }
+}
