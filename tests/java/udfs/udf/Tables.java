@@ -19,7 +19,9 @@ public final class Tables {
     public static class StarRocksWords {
         public Word[] process(String text) {
             String[] words = text.split(" ");
-            return IntStream.range(0, words.length).mapToObj(i -> new Word(i, words[i])).toArray(Word[]::new);
+            return IntStream.range(0, words.length)
+                    .mapToObj(i -> new Word(i, words[i]))
+                    .toArray(Word[]::new);
         }
     }
 

@@ -54,7 +54,8 @@ final class Bridge {
             case NEW_SCALAR -> FunctionCalls.newScalar(call);
             case EVALUATE -> call.target(ScalarHandle.class).evaluate(call);
             case NEW_AGGREGATE -> FunctionCalls.newAggregate(call);
-            case UPDATE_GROUPS, MERGE_GROUPS, EMIT_STATES, EMIT_RESULTS, OPEN_PARTITION, EVALUATE_FRAME -> call.target(AggregateHandle.class).run(operation, call);
+            case UPDATE_GROUPS, MERGE_GROUPS, EMIT_STATES, EMIT_RESULTS, OPEN_PARTITION, EVALUATE_FRAME ->
+                call.target(AggregateHandle.class).run(operation, call);
             case NEW_TABLE -> FunctionCalls.newTable(call);
             case EXPAND -> call.target(TableHandle.class).expand(call);
             case OPEN_SCANNER -> ScannerHandle.open(call);

@@ -15,7 +15,10 @@ public final class JavaUdfPlugin implements Plugin {
     public void start(PluginContext context) throws IOException {
         contract = ContractLoader.open(context.directory().resolve("contract"));
         JarLocator locator = new JarLocator(context.home());
-        factories = List.of(new ScalarFactory(locator, contract), new TableFactory(locator, contract));
+        factories = List.of(
+                new ScalarFactory(locator, contract),
+                new AggregateFactory(locator, contract),
+                new TableFactory(locator, contract));
     }
 
     @Override

@@ -27,6 +27,9 @@ final class ScalarCode implements FunctionCode {
         if (!function.methods(METHOD).isEmpty()) {
             return FunctionKind.SCALAR;
         }
+        if (AggregateContract.matches(function.type())) {
+            return FunctionKind.AGGREGATE;
+        }
         if (!function.methods(TableContract.PROCESS).isEmpty()) {
             return FunctionKind.TABLE;
         }
