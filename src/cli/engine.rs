@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use datafusion::execution::memory_pool::{GreedyMemoryPool, TrackConsumersPool};
+use datafusion::execution::memory_pool::{FairSpillPool, TrackConsumersPool};
 use datafusion::execution::runtime_env::RuntimeEnvBuilder;
 use datafusion::prelude::{SessionConfig, SessionContext};
 use tokio::runtime::{Builder, Runtime};
@@ -19,7 +19,8 @@ const NAMED_CONSUMERS: NonZeroUsize = NonZeroUsize::new(3).unwrap();
 
 pub(super) fn session(sunda: &Sunda) -> Result<Session> {
     let config = sunda.config();
-    let pool = GreedyMemoryPool::new(MemoryPlan::of(config).queries as usize);
+    // Under a greedy pool, one partition can take all the memory, and leave another too little even to spill.
+    let pool = FairSpillPool::new(MemoryPlan::of(config).queries as usize);
     let runtime = RuntimeEnvBuilder::new().with_memory_pool(Arc::new(TrackConsumersPool::new(pool, NAMED_CONSUMERS)));
     let settings = SessionConfig::new().with_information_schema(true).with_batch_size(config.batch_rows);
     sunda.session(SessionContext::new_with_config_rt(settings, runtime.build_arc().map_err(|error| to_sunda(&error))?))

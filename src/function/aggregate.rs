@@ -68,7 +68,8 @@ impl AggregateFunction {
         let mut emit = || {
             let mut request = Encoder::default();
             request.count(rows).append(more);
-            let loan = instance.handle.loan(binding.query());
+            // The engine has already budgeted for the states, and emits them just when its pool is full.
+            let loan = instance.handle.loan(None);
             let mut output = OutputBatch::new(&fields, (rows, u64::MAX), &Default::default(), loan)?;
             let held =
                 instance.handle.call(operation, binding.query()).request(request).fill(&mut output)?.data.number()?;

@@ -82,7 +82,8 @@ impl Session {
     /// A query with the `query_timeout` setting, whose native memory counts toward the context's memory pool.
     pub fn query(&self) -> Query {
         let reservation = MemoryConsumer::new("Java batches").register(&self.context.runtime_env().memory_pool);
-        self.sunda.query().memory(Arc::new(PoolBudget(reservation))).build()
+        let assured = self.sunda.config().batch_bytes as usize * ASSURED_BATCHES;
+        self.sunda.query().memory(Arc::new(PoolBudget { reservation, assured })).build()
     }
 
     #[cfg(feature = "server")]
@@ -102,15 +103,25 @@ impl fmt::Debug for Session {
     }
 }
 
-struct PoolBudget(MemoryReservation);
+const ASSURED_BATCHES: usize = 4;
+
+struct PoolBudget {
+    reservation: MemoryReservation,
+    /// This much is counted but never refused. A sort fills the pool before it spills, and would starve its own scan.
+    assured: usize,
+}
 
 impl MemoryBudget for PoolBudget {
     fn reserve(&self, bytes: usize) -> Result<(), String> {
-        self.0.try_grow(bytes).map_err(|error| format!("{}; raise query_memory_size", error.message()))
+        if self.reservation.size() + bytes <= self.assured {
+            self.reservation.grow(bytes);
+            return Ok(());
+        }
+        self.reservation.try_grow(bytes).map_err(|error| format!("{}; raise query_memory_size", error.message()))
     }
 
     fn release(&self, bytes: usize) {
-        self.0.shrink(bytes);
+        self.reservation.shrink(bytes);
     }
 }
 

@@ -58,6 +58,18 @@ fn java_state_counts_toward_the_pool_and_spills() {
 }
 
 #[test]
+fn a_full_pool_does_not_starve_a_scan_and_refuses_an_outsized_result() {
+    let sql = Sql::on(sunda_with(&[("batch_bytes", "1m")]), 1);
+    sql.run("CREATE EXTERNAL TABLE t STORED AS probe OPTIONS (factory 'rows')");
+    sql.run(&hive_form("times", "Values$Repeat"));
+    let runtime = RuntimeEnvBuilder::new().with_memory_limit(1, 1.0).build_arc().unwrap();
+    let state = SessionContext::new_with_config_rt(SessionConfig::new().with_target_partitions(1), runtime).state();
+    *sql.session.context().state_ref().write() = state;
+    assert_eq!(sql.run("SELECT times(text, 2) FROM t"), ["xx"; 3]);
+    sql.fails("SELECT times('x', 9000000)", &["function times", "query_memory_size"]);
+}
+
+#[test]
 fn every_kind_of_frame_agrees_with_the_built_in() {
     let sql = define(Sql::new());
     for frame in [

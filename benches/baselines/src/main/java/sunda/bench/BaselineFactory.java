@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import sunda.spi.AggregateFunction;
 import sunda.spi.BoundFunction;
 import sunda.spi.ErrorKind;
 import sunda.spi.FunctionCall;
@@ -18,7 +19,7 @@ import sunda.spi.PluginException;
 import sunda.spi.ScalarFunction;
 import sunda.spi.Type;
 
-/** Loads the class {@code symbol} from the jar {@code file}, and runs it with one technique. */
+/** Loads the class {@code symbol} from the jar {@code file}, and runs it with one technique; with none, as Doris's aggregate. */
 record BaselineFactory(String name, Technique technique) implements FunctionFactory {
     @FunctionalInterface
     interface Technique {
@@ -52,6 +53,9 @@ record BaselineFactory(String name, Technique technique) implements FunctionFact
         public BoundFunction bind(FunctionCall call) {
             List<Type> types =
                     call.arguments().stream().map(FunctionCall.Argument::type).toList();
+            if (technique == null) {
+                return new BoundSum(function);
+            }
             Class<?>[] classes = types.stream().map(BoxedColumns::classOf).toArray(Class<?>[]::new);
             try {
                 Method evaluate = function.getMethod("evaluate", classes);
@@ -72,6 +76,23 @@ record BaselineFactory(String name, Technique technique) implements FunctionFact
         @Override
         public void close() throws IOException {
             loader.close();
+        }
+    }
+
+    private record BoundSum(Class<?> function) implements BoundFunction {
+        @Override
+        public List<Type> parameterTypes() {
+            return List.of(Type.INT64);
+        }
+
+        @Override
+        public Type resultType() {
+            return Type.INT64;
+        }
+
+        @Override
+        public AggregateFunction newAggregate() throws ReflectiveOperationException {
+            return new DorisAggregate(function.getConstructor().newInstance());
         }
     }
 

@@ -23,6 +23,6 @@ public final class BaselinePlugin implements Plugin {
 
     @Override
     public List<FunctionFactory> functions() {
-        return List.of(new BaselineFactory("scalar", technique));
+        return List.of(new BaselineFactory("scalar", technique), new BaselineFactory("aggregate", null));
     }
 }
