@@ -11,21 +11,35 @@ use crate::error::{Error, ErrorKind, Result};
 
 const LOCAL_REFERENCES: usize = 32;
 
-/// Runs `work` on this thread, or on a stand-in if this is the main thread: attaching that one would shrink its stack.
-///
-/// `work` must leave no Java exception pending.
+/// Takes the main thread's calls, since attaching that one would shrink its stack.
+static STAND_IN: Pool = Pool::new("sunda-main", 1);
+/// Attached from the start and for good. On a full heap no other thread can attach, not even to free the memory.
+static RESERVE: Pool = Pool::permanent("sunda-reserve");
+
+/// Runs `work` on this thread, unless that is the main one. `work` must leave no Java exception pending.
 pub(super) fn with_env<T: Send>(vm: &JavaVM, work: impl FnOnce(&mut Env) -> Result<T> + Send) -> Result<T> {
     process::require_unforked()?;
-    let attached = move || {
-        attach(vm)?;
-        let framed = vm.with_local_frame(LOCAL_REFERENCES, |env| Ok::<_, jni::errors::Error>(work(env)));
-        framed.unwrap_or_else(|error| Err(Error::internal(format!("JNI failed: {error}"))))
-    };
-    if process::is_main_thread() { hop(attached)? } else { attached() }
+    if process::is_main_thread() { hop(&STAND_IN, || run_here(vm, work))? } else { run_here(vm, work) }
 }
 
-fn hop<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
-    static STAND_IN: Pool = Pool::new("sunda-main", 1);
+/// As [`with_env`], on the reserve thread.
+pub(super) fn with_reserve_env<T: Send>(vm: &JavaVM, work: impl FnOnce(&mut Env) -> Result<T> + Send) -> Result<T> {
+    process::require_unforked()?;
+    hop(&RESERVE, || run_here(vm, work))?
+}
+
+/// Attaches this thread if it may and can.
+pub(super) fn try_attach(vm: &JavaVM) -> bool {
+    process::require_unforked().is_ok() && !process::is_main_thread() && attach(vm).is_ok()
+}
+
+fn run_here<T>(vm: &JavaVM, work: impl FnOnce(&mut Env) -> Result<T>) -> Result<T> {
+    attach(vm)?;
+    let framed = vm.with_local_frame(LOCAL_REFERENCES, |env| Ok::<_, jni::errors::Error>(work(env)));
+    framed.unwrap_or_else(|error| Err(Error::internal(format!("JNI failed: {error}"))))
+}
+
+fn hop<T: Send>(pool: &Pool, work: impl FnOnce() -> T + Send) -> Result<T> {
     let mut result = None;
     let (done, wait) = mpsc::channel::<()>();
     let slot = &mut result;
@@ -34,7 +48,7 @@ fn hop<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
     // after the job has run or been dropped.
     let job = unsafe { std::mem::transmute::<Box<dyn FnOnce() + Send + '_>, Box<dyn FnOnce() + Send>>(job) };
     let ordered = (job, done);
-    STAND_IN.submit(move || {
+    pool.submit(move || {
         let ordered = ordered;
         (ordered.0)();
     });

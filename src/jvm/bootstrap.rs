@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jni::objects::{JClass, JObject, JStaticMethodID, JString};
-use jni::refs::Global;
+use jni::refs::{Global, LoaderContext, Reference};
 use jni::{Env, JValue, JavaVM, jni_sig, jni_str};
 
 use super::{JvmInfo, attach, locate, natives, unavailable};
@@ -42,6 +42,7 @@ pub(super) fn load(vm: &JavaVM, jars: &[PathBuf; 2], adopted: bool) -> Result<(B
 }
 
 fn load_classes(env: &mut Env, [spi_jar, bootstrap_jar]: &[PathBuf; 2], adopted: bool) -> JniResult<Bridge> {
+    load_exception_classes(env)?;
     let platform = env.call_static_method(
         jni_str!("java/lang/ClassLoader"),
         jni_str!("getPlatformClassLoader"),
@@ -66,6 +67,35 @@ fn load_classes(env: &mut Env, [spi_jar, bootstrap_jar]: &[PathBuf; 2], adopted:
         stack_overflow: env.new_global_ref(stack_overflow)?,
         out_of_memory: env.new_global_ref(out_of_memory)?,
     })
+}
+
+/// The jni crate looks these up when a JNI call first fails. On a full heap the look-up fails too, and it recurses
+/// until the stack overflows.
+fn load_exception_classes(env: &mut Env) -> JniResult<()> {
+    macro_rules! load {
+        ($($class:ident),*) => { $(jni::exceptions::$class::lookup_class(env, &LoaderContext::None)?;)* };
+    }
+    load!(
+        JArrayIndexOutOfBoundsException,
+        JArrayStoreException,
+        JClassCircularityError,
+        JClassFormatError,
+        JClassNotFoundException,
+        JExceptionInInitializerError,
+        JIllegalArgumentException,
+        JIllegalMonitorStateException,
+        JInstantiationException,
+        JLinkageError,
+        JNoClassDefFoundError,
+        JNoSuchFieldError,
+        JNoSuchMethodError,
+        JNumberFormatException,
+        JOutOfMemoryError,
+        JRuntimeException,
+        JSecurityException,
+        JStringIndexOutOfBoundsException
+    );
+    Ok(())
 }
 
 fn new_loader<'local>(env: &mut Env<'local>, jar: &Path, parent: &JObject) -> JniResult<JObject<'local>> {

@@ -88,13 +88,21 @@ impl Jvm {
             growable: output,
         };
         let mut cpu_time = Duration::ZERO;
-        let reply = attach::with_env(&self.vm, |env| {
+        let work = |env: &mut Env| {
             let _named = log::name_query(query_id);
             let reply;
             (reply, cpu_time) =
                 cpu::timed(query_id, || self.call_bridge(env, operation, handle, request.as_ref(), &mut frame));
             reply.map_err(|error| self.take_escaped(env, &error))
-        });
+        };
+        let on_reserve = match operation {
+            // The first call readies the reserve thread.
+            Operation::Start => true,
+            Operation::Close | Operation::Cancel => !attach::try_attach(&self.vm),
+            _ => false,
+        };
+        let reply =
+            if on_reserve { attach::with_reserve_env(&self.vm, work) } else { attach::with_env(&self.vm, work) };
         Outcome {
             reply: reply.and_then(failure::check),
             created: (frame.created != 0).then_some(frame.created),
@@ -110,7 +118,7 @@ impl Jvm {
         request: Option<&Encoder>,
         frame: &mut Frame<'_>,
     ) -> Result<Option<Vec<u8>>, JniError> {
-        let request = request.map(|request| env.byte_array_from_slice(request.as_bytes())).transpose()?;
+        let request = request.map(|request| new_byte_array(env, request.as_bytes())).transpose()?;
         let arguments = [
             jvalue { i: operation as i32 },
             jvalue { j: handle },
@@ -138,6 +146,21 @@ impl Jvm {
         } else {
             failure::undescribed("java.lang.Throwable")
         }
+    }
+}
+
+/// The jni crate's own would describe a failure, which needs the heap that is missing. This leaves it pending.
+fn new_byte_array<'local>(env: &Env<'local>, bytes: &[u8]) -> Result<JByteArray<'local>, JniError> {
+    let length = i32::try_from(bytes.len()).map_err(|_| JniError::JniCall(jni::errors::JniError::InvalidArguments))?;
+    let raw = env.get_raw();
+    // SAFETY: `raw` is this thread's environment, with no exception pending. The array is new, and has that length.
+    unsafe {
+        let array = ((**raw).v1_1.NewByteArray)(raw, length);
+        if array.is_null() {
+            return Err(JniError::JavaException);
+        }
+        ((**raw).v1_1.SetByteArrayRegion)(raw, array, 0, length, bytes.as_ptr().cast());
+        Ok(JByteArray::from_raw(env, array))
     }
 }
 

@@ -20,6 +20,7 @@ type Job = Box<dyn FnOnce() + Send>;
 pub(crate) struct Pool {
     name: &'static str,
     max_threads: usize,
+    permanent: bool,
     shared: OnceLock<Arc<Shared>>,
 }
 
@@ -39,7 +40,12 @@ struct State {
 
 impl Pool {
     pub(crate) const fn new(name: &'static str, max_threads: usize) -> Self {
-        Self { name, max_threads, shared: OnceLock::new() }
+        Self { name, max_threads, permanent: false, shared: OnceLock::new() }
+    }
+
+    /// One thread, which never ends once it has started.
+    pub(super) const fn permanent(name: &'static str) -> Self {
+        Self { name, max_threads: 1, permanent: true, shared: OnceLock::new() }
     }
 
     /// Queues a job. It is dropped unrun when the pool has no thread and cannot start one.
@@ -50,9 +56,9 @@ impl Pool {
         let shared = self.shared.get_or_init(Arc::default);
         let mut state = shared.state.lock();
         if state.busy + state.queue.len() >= state.threads && state.threads < self.max_threads {
-            let for_thread = Arc::clone(shared);
+            let (for_thread, permanent) = (Arc::clone(shared), self.permanent);
             let builder = std::thread::Builder::new().name(self.name.into()).stack_size(STACK_BYTES);
-            state.threads += usize::from(builder.spawn(move || for_thread.work()).is_ok());
+            state.threads += usize::from(builder.spawn(move || for_thread.work(permanent)).is_ok());
         }
         if state.threads > 0 {
             state.queue.push_back(Box::new(job));
@@ -92,11 +98,11 @@ impl Pool {
 }
 
 impl Shared {
-    fn work(&self) {
+    fn work(&self, permanent: bool) {
         let mut state = self.state.lock();
         loop {
             self.job_queued.wait_while_for(&mut state, |state| state.queue.is_empty(), IDLE_LIFETIME);
-            let Some(job) = state.queue.pop_front() else { break };
+            let Some(job) = state.queue.pop_front() else { if permanent { continue } else { break } };
             state.busy += 1;
             MutexGuard::unlocked(&mut state, || drop(catch_unwind(AssertUnwindSafe(job))));
             state.busy -= 1;

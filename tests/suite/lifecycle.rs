@@ -186,6 +186,19 @@ fn exit_and_a_full_heap_fail_only_their_own_call() {
 }
 
 #[test]
+fn a_thread_that_cannot_attach_to_a_full_heap_still_frees_it() {
+    isolated(|| {
+        let sunda = sunda_with(&[("java_heap_size", "64m")]);
+        let hog = udf(&sunda, "Hostile$HoldHeap").property("static_load", "true");
+        for _ in 0..3 {
+            assert_eq!(call(&hog, &[]).unwrap_err().kind(), ErrorKind::ResourceExhausted);
+        }
+        std::thread::spawn(move || drop(hog)).join().unwrap();
+        assert_java_works(&sunda);
+    });
+}
+
+#[test]
 fn the_system_class_path_serves_the_hosts_hadoop_and_no_plugin() {
     let bindings: [&[&str]; 2] = [&["slf4j-jdk14"], &["slf4j-reload4j", "reload4j"]];
     let children = in_own_process(&bindings, &[], |binding| {

@@ -12,7 +12,7 @@ use crate::support::*;
 
 #[test]
 fn the_process_exits_with_attached_workers_and_a_java_thread_that_never_ends() {
-    let children = in_own_process(&[(); 10], &[], |()| {
+    let children = in_own_process(&[(); 50], &[], |()| {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(8).build().unwrap();
         let linger = udf(&sunda(), "Hostile$Linger").scalar(&[DataType::Utf8]).unwrap();
         let barrier = Arc::new(std::sync::Barrier::new(8));
@@ -115,7 +115,7 @@ fn async_twins_work_and_an_abandoned_read_is_cancelled() {
         let add_one = sunda.spawn(move || function.scalar(&[DataType::Int32])).await.unwrap();
         assert_eq!(shown(&add_one.call_async(&batch(&[create_array!(Int32, [1])])).await.unwrap()), ["2"]);
 
-        let slow = [("sleep_in", "next"), ("sleep_ms", "200")];
+        let slow = [("sleep_in", "next"), ("sleep_ms", "1500")];
         let mut scanner = sunda.spawn(move || opening.scanner("probe", "rows", slow)).await.unwrap();
         assert!(tokio::time::timeout(Duration::from_millis(20), scanner.next_batch_async()).await.is_err());
         assert_eq!(scanner.next_batch_async().await.unwrap().unwrap().num_rows(), 3, "the abandoned batch is kept");

@@ -27,6 +27,8 @@ pub(in crate::sql) struct JavaAggregate {
     signature: Signature,
     key: String,
     bound: PerTypes<Arc<Bound>>,
+    /// The result's type for each way that it has been planned, since `default_value` is told only that.
+    planned: PerTypes<DataType>,
 }
 
 #[derive(Debug)]
@@ -45,7 +47,13 @@ impl Bound {
 impl JavaAggregate {
     /// `key` is the name under which it is registered.
     pub(in crate::sql) fn new(site: Arc<CallSite>, key: &str) -> Self {
-        Self { signature: site.signature(), site, key: key.to_owned(), bound: PerTypes::default() }
+        Self {
+            signature: site.signature(),
+            site,
+            key: key.to_owned(),
+            bound: PerTypes::default(),
+            planned: PerTypes::default(),
+        }
     }
 
     fn bind(&self, types: &[DataType]) -> Result<Arc<Bound>> {
@@ -83,10 +91,19 @@ impl AggregateUDFImpl for JavaAggregate {
     }
 
     fn return_type(&self, types: &[DataType]) -> Result<DataType> {
-        match self.site.resolve(types)?.declared_result {
-            Some(declared) => Ok(declared),
-            None => Ok(self.bind(types)?.function.result_type().clone()),
-        }
+        let result = match self.site.resolve(types)?.declared_result {
+            Some(declared) => declared,
+            None => self.bind(types)?.function.result_type().clone(),
+        };
+        Ok(self.planned.get_or_make(types, || Ok(result))?)
+    }
+
+    /// The result over no rows, which a correlated subquery needs for outer rows that match none.
+    fn default_value(&self, result: &DataType) -> Result<ScalarValue> {
+        let types = self.planned.0.lock().iter().find(|(_, planned)| planned == result).map(|(types, _)| types.clone());
+        let bound =
+            self.bind(&types.ok_or_else(|| Error::internal("an aggregate was never planned with this type"))?)?;
+        ScalarValue::try_from_array(&blocking(|| bound.function.groups()?.emit_results(1))?, 0)
     }
 
     fn state_fields(&self, call: StateFieldsArgs<'_>) -> Result<Vec<FieldRef>> {

@@ -36,6 +36,9 @@ fn the_answer_is_the_same_with_any_number_of_partitions() {
         assert_eq!(sql.run("SELECT total(DISTINCT value % 3) FROM generate_series(1, 9)"), ["3"]);
         assert_eq!(sql.run("SELECT total(value) FROM generate_series(1, 9) WHERE value > 9"), ["0"]);
         assert_eq!(sql.run("SELECT total(value) FROM generate_series(1, 9) WHERE value > 9 GROUP BY value"), [""; 0]);
+        let correlated =
+            "SELECT (SELECT total(y) FROM (VALUES (1)) u(y) WHERE y = x) FROM (VALUES (1), (2)) t(x) ORDER BY x";
+        assert_eq!(sql.run(correlated), ["1", "0"]);
         sql.fails("SELECT cat('!')", &["function cat", "boom in add"]);
         sql.fails("SELECT cat(v ORDER BY v) FROM (VALUES ('a')) t(v)", &["ORDER BY"]);
     }

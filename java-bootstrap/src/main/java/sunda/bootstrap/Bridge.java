@@ -27,6 +27,10 @@ final class Bridge {
             if (target != null) {
                 target.plugin().enter(thread);
             }
+            if (operation == Operation.CLOSE.ordinal()) {
+                target.close();
+                return null;
+            }
             Call call = new Call(target, request, frame);
             dispatch(OPERATIONS[operation], call);
             return call.finish();
@@ -44,7 +48,6 @@ final class Bridge {
     private static void dispatch(Operation operation, Call call) throws Throwable {
         switch (operation) {
             case START -> Startup.run(call.request());
-            case CLOSE -> call.target(Handle.class).close();
             case CANCEL -> call.target(Handle.class).cancel();
             case READ_JVM -> JvmReadings.read(call);
             case DIAGNOSE -> Diagnostics.run(call);

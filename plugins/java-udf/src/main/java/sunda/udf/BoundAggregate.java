@@ -33,16 +33,7 @@ final class BoundAggregate implements BoundFunction {
 
     @Override
     public AggregateFunction newAggregate() {
-        FunctionClass function = source.forNewInstance();
-        ClassLoader previous = function.enter();
-        try {
-            return newInstance(function);
-        } catch (LinkageError e) {
-            function.rejectMissingClass(e);
-            throw e;
-        } finally {
-            Thread.currentThread().setContextClassLoader(previous);
-        }
+        return source.instantiate(this::newInstance);
     }
 
     private AggregateInstance newInstance(FunctionClass function) {

@@ -33,16 +33,7 @@ final class BoundScalar implements BoundFunction {
 
     @Override
     public ScalarFunction newScalar() {
-        FunctionClass function = source.forNewInstance();
-        ClassLoader previous = function.enter();
-        try {
-            return new ScalarInstance(function, newLoop(function));
-        } catch (LinkageError e) {
-            function.rejectMissingClass(e);
-            throw e;
-        } finally {
-            Thread.currentThread().setContextClassLoader(previous);
-        }
+        return source.instantiate(function -> new ScalarInstance(function, newLoop(function)));
     }
 
     private RowLoop newLoop(FunctionClass function) {

@@ -29,15 +29,7 @@ final class BoundTable implements BoundFunction {
 
     @Override
     public TableFunction newTable() {
-        FunctionClass function = source.forNewInstance();
-        ClassLoader previous = function.enter();
-        try {
-            return new TableInstance(function, new TableCall(function, overload), new TableRowWriter(shape));
-        } catch (LinkageError e) {
-            function.rejectMissingClass(e);
-            throw e;
-        } finally {
-            Thread.currentThread().setContextClassLoader(previous);
-        }
+        return source.instantiate(
+                function -> new TableInstance(function, new TableCall(function, overload), new TableRowWriter(shape)));
     }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** One definition of a function, of any kind: owns the snapshots of its jars, and decides who shares a loader. */
 final class FunctionSource implements Closeable {
@@ -47,10 +48,19 @@ final class FunctionSource implements Closeable {
         return loaded;
     }
 
-    /** The class that a new instance is to have: the shared one under {@code static_load}, else a copy of its own. */
-    FunctionClass forNewInstance() {
+    /** Makes an instance under its class's loader: the shared one with {@code static_load}, else a copy of its own. */
+    <T> T instantiate(Function<FunctionClass, T> maker) {
         FunctionClass loaded = inspected();
-        return properties.staticLoad() ? loaded : loadClass();
+        FunctionClass function = properties.staticLoad() ? loaded : loadClass();
+        ClassLoader previous = function.enter();
+        try {
+            return maker.apply(function);
+        } catch (LinkageError e) {
+            function.rejectMissingClass(e);
+            throw e;
+        } finally {
+            Thread.currentThread().setContextClassLoader(previous);
+        }
     }
 
     private FunctionClass loadClass() {
