@@ -1,5 +1,7 @@
 package sunda.spi;
 
+import java.util.Map;
+
 /** A loaded function. Many threads may use it at once. The host closes it after all that was bound from it. */
 public interface FunctionCode extends Resource {
     /**
@@ -8,6 +10,14 @@ public interface FunctionCode extends Resource {
      */
     default FunctionKind kind() {
         return FunctionKind.SCALAR;
+    }
+
+    /**
+     * What the plugin settled from the class, as properties without secrets, for {@code SHOW FULL FUNCTIONS}. When a
+     * statement declares neither types nor {@code volatility}, the host takes that property from here.
+     */
+    default Map<String, String> inferredProperties() {
+        return Map.of();
     }
 
     /** Chooses the code for one way of calling. When none fits, or several fit alike, the error lists the candidates. */
