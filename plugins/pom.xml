@@ -10,6 +10,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>lib/hive-functions</module>
     <module>java-udf</module>
     <module>jdbc</module>
   </modules>
