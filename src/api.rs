@@ -76,7 +76,8 @@ impl Sunda {
         Self { context: self.context.with_query(query) }
     }
 
-    /// A function in a user's jar. An empty path means the jars of `plugins/java_extensions` and `custom_lib`.
+    /// A function in a user's jar. An empty path means the jars of `plugins/java_extensions` and `custom_lib`, and
+    /// Hive's own functions.
     pub fn function(&self, jar: impl AsRef<Path>, class: &str) -> Function {
         let jar = jar.as_ref().to_string_lossy();
         let file = Some(("file", &*jar)).filter(|_| !jar.is_empty());

@@ -77,8 +77,9 @@ pub(crate) fn mask_value(key: &str, value: &str) -> String {
 pub(crate) fn may_hold_secret(statement: &str) -> bool {
     let upper = statement.to_ascii_uppercase();
     let has_properties = upper.contains("PROPERTIES") || upper.contains("OPTIONS");
-    has_properties
-        && (names_a_secret(statement) || statement.split(['\'', '"']).any(|it| !secrets_in("", it).is_empty()))
+    let names_a_url = statement.contains("://") && (upper.contains("JAR") || upper.contains("FILE"));
+    (has_properties && names_a_secret(statement))
+        || ((has_properties || names_a_url) && statement.split(['\'', '"']).any(|it| !secrets_in("", it).is_empty()))
 }
 
 /// Masks every secret that is in use.

@@ -20,11 +20,12 @@ pub(crate) enum Parameter {
 }
 
 impl Parameter {
-    pub(super) fn like(example: &dyn Datum) -> Self {
-        match example.get() {
+    pub(super) fn like(examples: &[&dyn Datum]) -> Vec<Self> {
+        let like = |example: &&dyn Datum| match example.get() {
             (array, true) => Self::Constant(array.slice(0, array.len())),
             (array, false) => Self::Varying(array.data_type().clone()),
-        }
+        };
+        examples.iter().map(like).collect()
     }
 
     pub(super) fn varying(types: &[DataType]) -> Vec<Self> {

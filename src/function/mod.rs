@@ -65,11 +65,21 @@ pub struct Function {
     code: Arc<Code>,
 }
 
-/// What a definition has loaded: for each kind that it was used as, the code and what that says it is.
+/// What a definition has loaded, for each kind that it was used as.
 #[derive(Default)]
 struct Code {
-    loaded: Mutex<Vec<(FunctionKind, Arc<Handle>, FunctionKind)>>,
+    /// Held through a load, so that concurrent first uses load once, while looking never waits for Java.
+    loading: Mutex<()>,
+    loaded: Mutex<Vec<Arc<Loaded>>>,
     meter: Arc<Meter>,
+}
+
+struct Loaded {
+    used_as: FunctionKind,
+    handle: Arc<Handle>,
+    /// What the class says it is.
+    kind: FunctionKind,
+    inferred: Properties,
 }
 
 impl Function {
@@ -114,7 +124,7 @@ impl Function {
     /// As [`scalar`](Self::scalar), with an example of each argument. A [`Scalar`](arrow::array::Scalar) is a
     /// constant, which the function may use in choosing its types, so every call must pass that same value.
     pub fn scalar_for(&self, examples: &[&dyn Datum]) -> Result<ScalarFunction> {
-        self.scalar_of(&examples.iter().map(|example| Parameter::like(*example)).collect::<Vec<_>>())
+        self.scalar_of(&Parameter::like(examples))
     }
 
     pub(crate) fn scalar_of(&self, parameters: &[Parameter]) -> Result<ScalarFunction> {
@@ -126,6 +136,11 @@ impl Function {
         self.aggregate_of(&Parameter::varying(arguments))
     }
 
+    /// As [`aggregate`](Self::aggregate), with examples as [`scalar_for`](Self::scalar_for) takes them.
+    pub fn aggregate_for(&self, examples: &[&dyn Datum]) -> Result<AggregateFunction> {
+        self.aggregate_of(&Parameter::like(examples))
+    }
+
     pub(crate) fn aggregate_of(&self, parameters: &[Parameter]) -> Result<AggregateFunction> {
         Ok(AggregateFunction::new(self.bind(FunctionKind::Aggregate, parameters)?))
     }
@@ -135,13 +150,35 @@ impl Function {
         self.table_of(&Parameter::varying(arguments))
     }
 
+    /// As [`table`](Self::table), with examples as [`scalar_for`](Self::scalar_for) takes them.
+    pub fn table_for(&self, examples: &[&dyn Datum]) -> Result<TableFunction> {
+        self.table_of(&Parameter::like(examples))
+    }
+
     pub(crate) fn table_of(&self, parameters: &[Parameter]) -> Result<TableFunction> {
         TableFunction::new(self.bind(FunctionKind::Table, parameters)?)
     }
 
     /// What its class is. A class that could be a table function or a scalar one counts as scalar. Blocks.
     pub fn kind(&self) -> Result<FunctionKind> {
-        Ok(self.load(FunctionKind::Scalar)?.1)
+        Ok(self.load(FunctionKind::Scalar)?.kind)
+    }
+
+    /// The properties that its class settles, such as a Hive function's `volatility` and `hive_version`. Blocks.
+    pub fn inferred_properties(&self) -> Result<Vec<(String, String)>> {
+        Ok(self.load(FunctionKind::Scalar)?.inferred.clone())
+    }
+
+    /// As [`inferred_properties`](Self::inferred_properties), but only looks.
+    #[cfg(feature = "sql")]
+    pub(crate) fn loaded_properties(&self) -> Properties {
+        self.code.loaded.lock().first().map(|loaded| loaded.inferred.clone()).unwrap_or_default()
+    }
+
+    /// Takes its jars as they are now. Blocks.
+    #[cfg(feature = "sql")]
+    pub(crate) fn load_as(&self, kind: FunctionKind) -> Result<()> {
+        self.load(kind).map(drop)
     }
 
     /// What this definition's calls have used.
@@ -151,23 +188,24 @@ impl Function {
 
     fn bind(&self, kind: FunctionKind, parameters: &[Parameter]) -> Result<Binding> {
         self.context.query.iter().for_each(|query| query.note_function(&self.name));
-        Binding::new(&self.load(kind)?.0, self.context.clone(), parameters, self.result.as_ref(), self.nullable)
+        Binding::new(&self.load(kind)?.handle, self.context.clone(), parameters, self.result.as_ref(), self.nullable)
     }
 
     /// A failure is not kept: the jar may be there next time.
-    fn load(&self, used_as: FunctionKind) -> Result<(Arc<Handle>, FunctionKind)> {
-        let mut loaded = self.code.loaded.lock();
-        if let Some((_, code, kind)) = loaded.iter().find(|(other, ..)| *other == used_as) {
-            return Ok((Arc::clone(code), *kind));
+    fn load(&self, used_as: FunctionKind) -> Result<Arc<Loaded>> {
+        let _loading = self.code.loading.lock();
+        if let Some(loaded) = self.code.loaded.lock().iter().find(|it| it.used_as == used_as) {
+            return Ok(Arc::clone(loaded));
         }
         let factory = self.context.registry.factory(&self.plugin, used_as.factory(), FactoryKind::Function)?;
         let factory = factory.about(format!("function {}", self.name), Arc::clone(&self.code.meter));
         let query = self.context.query.as_ref();
         let mut reply = factory.call(Operation::LoadFunction, &self.properties, &Encoder::default(), query).run()?;
         let kinds = [FunctionKind::Scalar, FunctionKind::Aggregate, FunctionKind::Table];
-        let (code, kind) = (reply.handle()?, *kinds.get(reply.data.count()?).ok_or_else(Decoder::malformed)?);
-        loaded.push((used_as, Arc::clone(&code), kind));
-        Ok((code, kind))
+        let (handle, kind) = (reply.handle()?, *kinds.get(reply.data.count()?).ok_or_else(Decoder::malformed)?);
+        let loaded = Arc::new(Loaded { used_as, handle, kind, inferred: reply.data.properties()? });
+        self.code.loaded.lock().push(Arc::clone(&loaded));
+        Ok(loaded)
     }
 }
 

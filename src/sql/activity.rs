@@ -54,7 +54,8 @@ pub(crate) fn shown_text(text: &str) -> String {
     let start: String = text.trim().chars().take(MAX_SHOWN_CHARS).collect();
     let upper = start.to_ascii_uppercase();
     let is_query = ["SELECT", "WITH"].iter().any(|word| upper.starts_with(word));
-    let clauses = ["PROPERTIES", "OPTIONS", "LOCATION", "USING", "PASSWORD"].iter().filter_map(|word| upper.find(word));
+    let clauses =
+        ["PROPERTIES", "OPTIONS", "LOCATION", "USING", "PASSWORD", "://"].iter().filter_map(|word| upper.find(word));
     let shown = &start[..clauses.chain(start.find(['\'', '"'])).min().filter(|_| !is_query).unwrap_or(start.len())];
     let cut = if shown.len() < text.trim().len() { "..." } else { "" };
     format!("{}{cut}", crate::secrets::redact(shown))

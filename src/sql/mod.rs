@@ -48,6 +48,8 @@ pub struct Session {
     activity: Arc<Activity>,
     /// The text of each `PREPARE`. Every execution plans it anew, so that it meets current tables and functions.
     prepared: Arc<Mutex<HashMap<String, String>>>,
+    /// What `ADD JAR` and `ADD FILE` have named, in order.
+    resources: Arc<Mutex<Vec<(syntax::ResourceKind, String)>>>,
 }
 
 impl Sunda {
@@ -61,6 +63,7 @@ impl Sunda {
             definitions: Arc::default(),
             activity: Arc::default(),
             prepared: Arc::default(),
+            resources: Arc::default(),
         })
     }
 }

@@ -16,11 +16,15 @@ impl Session {
     pub(super) async fn create_function(
         &self,
         creation: Creation,
-        definition: FunctionDefinition,
-        origin: Origin,
+        mut definition: FunctionDefinition,
+        mut origin: Origin,
         sunda: &Sunda,
     ) -> Result<Option<String>> {
         let place = definition.name.place.clone().unwrap_or_else(|| self.default_place());
+        if self.attach_resources(&mut definition) {
+            // What was added does not outlast a restart, so the stored statement must name it.
+            origin.sql = definition.to_sql(&place, |_, value| value.to_owned());
+        }
         let entry = Arc::new(FunctionEntry::new(place, definition, origin)?);
         // A trial on a copy, so that a name that is taken costs no Java.
         if !insert(&mut Definitions::clone(&self.definitions.snapshot()), creation, &entry)? {
@@ -80,8 +84,7 @@ impl Session {
 fn check(entry: &FunctionEntry, sunda: &Sunda) -> Result<()> {
     let function = entry.function(sunda)?;
     let Some((Parameters { types, .. }, result)) = &entry.definition.signature else {
-        // Also when the statement gives the kind, since this finds a missing jar or class.
-        return function.kind().and_then(|_| entry.kind(sunda)).map(drop);
+        return function.load_as(entry.kind(sunda)?);
     };
     match entry.kind(sunda)? {
         FunctionKind::Scalar => function.scalar(types).map(drop),

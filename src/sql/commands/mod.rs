@@ -3,6 +3,7 @@
 mod activity;
 mod functions;
 mod relations;
+mod resources;
 mod show;
 
 use std::sync::Arc;
@@ -32,6 +33,8 @@ impl Session {
             Command::DropFunction { name, parameters, if_exists } => {
                 self.drop_function(&name, parameters.as_ref(), if_exists)?
             }
+            Command::AddResources(kind, paths) => self.add_resources(kind, &paths)?,
+            Command::DeleteResources(kind, paths) => self.delete_resources(kind, &paths)?,
             Command::CreateCatalog(creation, definition) => {
                 self.create_catalog(creation, CatalogEntry::new(definition, origin(creation)), sunda).await?
             }

@@ -25,6 +25,7 @@ pub(in crate::sql) fn listing_for(session: &Session, show: &Show) -> Result<Reco
             let rows: Vec<_> = entries.iter().map(|entry| [entry.signature(), entry.create_statement()]).collect();
             text_table(["Function Signature", "Create Function"], &rows)
         }
+        Show::Resources(kind) => session.list_resources(*kind),
         Show::Queries => session.show_queries(),
         Show::FunctionStats => session.show_function_stats(),
         Show::Catalogs => {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::OnceLock;
 use std::time::Instant;
 
+use datafusion::common::utils::quote_identifier;
 use datafusion::logical_expr::Volatility;
 
 use super::{Origin, expand, plugin_name};
@@ -11,11 +12,14 @@ use crate::api::Sunda;
 use crate::error::{Error, Result, listing};
 use crate::exchange::sql_name;
 use crate::function::{DEFAULT_PLUGIN, Function, FunctionKind};
+use crate::plugin::Properties;
 use crate::secrets::mask_value;
 use crate::sql::syntax::{FunctionDefinition, Parameters, Place, quote};
 
 /// The properties that the statement itself consumes. The rest reach the plugin.
 const HOST_PROPERTIES: [&str; 4] = ["type", "always_nullable", "volatility", "expiration_time"];
+const VOLATILITIES: [(&str, Volatility); 3] =
+    [("volatile", Volatility::Volatile), ("stable", Volatility::Stable), ("immutable", Volatility::Immutable)];
 
 pub(in crate::sql) struct FunctionEntry {
     pub(in crate::sql) place: Place,
@@ -25,7 +29,7 @@ pub(in crate::sql) struct FunctionEntry {
     /// When it was created, or loaded from a server's store.
     pub(in crate::sql) defined: Instant,
     pub(in crate::sql) nullable: bool,
-    pub(in crate::sql) volatility: Volatility,
+    declared_volatility: Option<Volatility>,
     /// Its identity: a function that is created again gets a new entry, and so new code.
     function: OnceLock<Function>,
     kind: OnceLock<FunctionKind>,
@@ -34,10 +38,8 @@ pub(in crate::sql) struct FunctionEntry {
 impl FunctionEntry {
     /// Checks the statement's own properties. Uses no Java.
     pub(in crate::sql) fn new(place: Place, definition: FunctionDefinition, origin: Origin) -> Result<Self> {
-        let volatilities =
-            [("volatile", Volatility::Volatile), ("stable", Volatility::Stable), ("immutable", Volatility::Immutable)];
-        let nullable = choice(&definition, "always_nullable", &[("true", true), ("false", false)])?;
-        let volatility = choice(&definition, "volatility", &volatilities)?;
+        let nullable = choice(&definition, "always_nullable", &[("true", true), ("false", false)])?.unwrap_or(true);
+        let declared_volatility = choice(&definition, "volatility", &VOLATILITIES)?;
         if property(&definition, "expiration_time").is_some_and(|minutes| !minutes.parse().is_ok_and(|it: u64| it > 0))
         {
             return Err(Error::invalid("property \"expiration_time\" must be a positive number of minutes"));
@@ -50,7 +52,7 @@ impl FunctionEntry {
             origin,
             defined: Instant::now(),
             nullable,
-            volatility,
+            declared_volatility,
             function: OnceLock::new(),
         })
     }
@@ -107,27 +109,50 @@ impl FunctionEntry {
         self.parameters().map_or_else(|| name.clone(), |parameters| format!("{name}{parameters}"))
     }
 
-    /// The properties, without their secrets.
-    pub(in crate::sql) fn shown_properties(&self) -> impl Iterator<Item = (&str, String)> {
-        self.definition.properties.iter().map(|(key, value)| (key.as_str(), mask_value(key, value)))
+    pub(in crate::sql) fn volatility(&self) -> Volatility {
+        let inferred = || {
+            let (_, value) = self.inferred_properties().into_iter().find(|(key, _)| key == "volatility")?;
+            VOLATILITIES.iter().find(|(name, _)| *name == value).map(|(_, volatility)| *volatility)
+        };
+        self.declared_volatility.or_else(inferred).unwrap_or(Volatility::Volatile)
+    }
+
+    /// What the class has settled of all that the statement left open. Empty until it is loaded.
+    fn inferred_properties(&self) -> Properties {
+        let mut inferred = self.function.get().map(Function::loaded_properties).unwrap_or_default();
+        // Doris's functions extend Hive's `UDF` too, and are volatile whatever its annotation says.
+        let is_open = |key: &str| key != "volatility" || self.definition.signature.is_none();
+        inferred.retain(|(key, _)| is_open(key) && property(&self.definition, key).is_none());
+        inferred
+    }
+
+    /// The properties that are in force, without their secrets.
+    pub(in crate::sql) fn shown_properties(&self) -> impl Iterator<Item = (String, String)> {
+        let declared = self.definition.properties.iter().map(|(key, value)| (key.clone(), mask_value(key, value)));
+        declared.chain(self.inferred_properties())
     }
 
     /// The statement that would create it, without its secrets.
     pub(in crate::sql) fn create_statement(&self) -> String {
-        let name = datafusion::common::utils::quote_identifier(&self.definition.name.name);
-        let kind = match self.definition.kind {
+        self.definition.to_sql(&self.place, mask_value)
+    }
+}
+
+impl FunctionDefinition {
+    /// The statement that would create it, with each property's value as `show` gives it.
+    pub(in crate::sql) fn to_sql(&self, place: &Place, show: impl Fn(&str, &str) -> String) -> String {
+        let name = quote_identifier(&self.name.name);
+        let kind = match self.kind {
             Some(FunctionKind::Aggregate) => "AGGREGATE ",
             Some(FunctionKind::Table) => "TABLE ",
             _ => "",
         };
-        let mut sql = match &self.place {
+        let mut sql = match place {
             Place::Global => format!("CREATE GLOBAL {kind}FUNCTION {name}"),
-            Place::Database(database) => {
-                format!("CREATE {kind}FUNCTION {}.{name}", datafusion::common::utils::quote_identifier(database))
-            }
+            Place::Database(database) => format!("CREATE {kind}FUNCTION {}.{name}", quote_identifier(database)),
         };
-        let mut properties: Vec<(&str, String)> = self.shown_properties().collect();
-        let _ = match &self.definition.signature {
+        let mut properties: Vec<_> = self.properties.iter().map(|(key, value)| (key, show(key, value))).collect();
+        let _ = match &self.signature {
             Some((parameters, result)) => write!(sql, "{parameters} RETURNS {}", sql_name(result)),
             None => write!(sql, " AS '{}'", properties.remove(0).1.replace('\'', "''")),
         };
@@ -148,10 +173,14 @@ fn property<'a>(definition: &'a FunctionDefinition, key: &str) -> Option<&'a str
     definition.properties.iter().find(|(other, _)| other == key).map(|(_, value)| value.as_str())
 }
 
-/// The first choice is the default.
-fn choice<T: Copy>(definition: &FunctionDefinition, key: &str, choices: &[(&str, T)]) -> Result<T> {
-    let Some(value) = property(definition, key) else { return Ok(choices[0].1) };
-    choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value)).map(|(_, choice)| *choice).ok_or_else(|| {
-        Error::invalid(format!("property {key:?} is {value:?}; use one of: {}", listing(choices.iter().map(|it| it.0))))
-    })
+fn choice<T: Copy>(definition: &FunctionDefinition, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+    let Some(value) = property(definition, key) else { return Ok(None) };
+    choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value)).map(|(_, choice)| Some(*choice)).ok_or_else(
+        || {
+            Error::invalid(format!(
+                "property {key:?} is {value:?}; use one of: {}",
+                listing(choices.iter().map(|it| it.0))
+            ))
+        },
+    )
 }

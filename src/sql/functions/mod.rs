@@ -73,7 +73,7 @@ impl CallSite {
     fn signature(&self) -> Signature {
         let volatility = match &self.target {
             Target::Defined(candidates, _) => {
-                candidates.iter().map(|it| it.volatility).max().unwrap_or(Volatility::Volatile)
+                candidates.iter().map(|it| it.volatility()).max().unwrap_or(Volatility::Volatile)
             }
             Target::Given(_) => Volatility::Volatile,
         };

@@ -101,6 +101,16 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// A string, or all that comes before the next white space, as Hive writes a path. `None` at the end.
+    pub(super) fn path(&mut self) -> Option<String> {
+        self.string("").ok().or_else(|| {
+            let touching = self.rest.windows(2).take_while(|pair| pair[0].span.end == pair[1].span.start).count();
+            let (path, rest) = self.rest.split_at_checked(touching + 1)?;
+            self.rest = rest;
+            Some(path.iter().map(|token| token.token.to_string()).collect())
+        })
+    }
+
     pub(super) fn number<T: std::str::FromStr>(&mut self, what: &str) -> Result<T> {
         let sign = if self.take("-") { "-" } else { "" };
         match self.peek() {

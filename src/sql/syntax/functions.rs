@@ -24,7 +24,7 @@ pub(super) fn create(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Opti
     let signature = if cursor.take("AS") {
         properties.push(("symbol".to_owned(), cursor.string("the class's name")?));
         if cursor.take("USING") {
-            properties.extend(resources(cursor)?);
+            properties.extend(super::resources::using(cursor)?);
         }
         None
     } else {
@@ -54,17 +54,6 @@ pub(super) fn create(cursor: &mut Cursor<'_>, creation: Creation) -> Result<Opti
         _ => Some(FunctionKind::Table),
     };
     Ok(Some(Command::CreateFunction(creation, FunctionDefinition { name, kind, signature, properties })))
-}
-
-/// `JAR 'a', JAR 'b'`, as the properties `file` and `file.1`.
-fn resources(cursor: &mut Cursor<'_>) -> Result<Properties> {
-    let mut properties = Properties::new();
-    while properties.is_empty() || cursor.take(",") {
-        cursor.expect("JAR")?;
-        let key = if properties.is_empty() { "file".to_owned() } else { format!("file.{}", properties.len()) };
-        properties.push((key, cursor.string("a jar's path")?));
-    }
-    Ok(properties)
 }
 
 /// After `DROP`.

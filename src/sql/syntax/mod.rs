@@ -4,12 +4,14 @@ mod catalogs;
 mod cursor;
 mod depth;
 mod functions;
+mod resources;
 mod script;
 mod types;
 
 use arrow::datatypes::{DataType, Fields};
 use datafusion::common::TableReference;
 
+pub(super) use resources::{ResourceKind, push_numbered};
 #[cfg(feature = "cli")]
 pub(crate) use script::split_script;
 pub(super) use script::{Mentions, Tokens};
@@ -23,6 +25,8 @@ use cursor::Cursor;
 pub(super) enum Command {
     CreateFunction(Creation, FunctionDefinition),
     DropFunction { name: FunctionName, parameters: Option<Parameters>, if_exists: bool },
+    AddResources(ResourceKind, Vec<String>),
+    DeleteResources(ResourceKind, Vec<String>),
     CreateCatalog(Creation, CatalogDefinition),
     DropCatalog { name: String, if_exists: bool },
     CreateTable(Creation, TableDefinition),
@@ -34,6 +38,7 @@ pub(super) enum Command {
 pub(super) enum Show {
     Functions { full: bool, place: Option<Place>, pattern: Option<String> },
     CreateFunction { name: FunctionName, parameters: Option<Parameters> },
+    Resources(ResourceKind),
     Catalogs,
     Queries,
     FunctionStats,
@@ -75,7 +80,7 @@ pub(super) struct FunctionDefinition {
     pub(super) name: FunctionName,
     /// Absent when the class is to say.
     pub(super) kind: Option<FunctionKind>,
-    /// A table function's result is the type of one row. The parameters and the result are absent in Hive's form, where the class gives them.
+    /// Absent in Hive's form, where the class gives the types. A table function's result is the type of one row.
     pub(super) signature: Option<(Parameters, DataType)>,
     /// With keys in lower case.
     pub(super) properties: Properties,
@@ -116,7 +121,7 @@ pub(super) fn parse(tokens: &Tokens, is_native_format: &dyn Fn(&str) -> bool) ->
     } else if cursor.take("SHOW") {
         functions::show(&mut cursor)?.map(Command::Show)
     } else {
-        None
+        resources::statement(&mut cursor)?
     };
     command.map(|command| cursor.expect_end().map(|()| command)).transpose()
 }

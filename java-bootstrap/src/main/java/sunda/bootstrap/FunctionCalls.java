@@ -27,7 +27,7 @@ final class FunctionCalls {
         FunctionFactory factory = call.plugin().factory(call.request().text(), FunctionFactory.class);
         FunctionCode code = factory.load(call.request().properties());
         call.created(new ResourceHandle(call.plugin(), code));
-        call.reply().count(code.kind().ordinal());
+        call.reply().count(code.kind().ordinal()).properties(code.inferredProperties());
     }
 
     static void bind(Call call) throws Exception {
