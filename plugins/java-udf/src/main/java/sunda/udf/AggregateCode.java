@@ -1,6 +1,5 @@
 package sunda.udf;
 
-import java.io.IOException;
 import sunda.spi.BoundFunction;
 import sunda.spi.ErrorKind;
 import sunda.spi.FunctionCall;
@@ -9,7 +8,7 @@ import sunda.spi.FunctionKind;
 import sunda.spi.PluginException;
 import sunda.spi.Type;
 
-/** A loaded aggregate class. It owns its source. */
+/** A loaded aggregate class. */
 final class AggregateCode implements FunctionCode {
     private final FunctionSource source;
 
@@ -50,10 +49,5 @@ final class AggregateCode implements FunctionCode {
                             + " return a class that has a SQL type");
         }
         return type;
-    }
-
-    @Override
-    public void close() throws IOException {
-        source.close();
     }
 }

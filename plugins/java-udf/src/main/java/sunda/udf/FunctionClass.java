@@ -15,35 +15,30 @@ import sunda.spi.PluginException;
 /** A user's class in one loader, with the code generated for it. Many threads may use it at once. */
 final class FunctionClass {
     private final ClassLoader loader;
-    private final String jars;
+    private final LoadErrors errors;
     private final Class<?> type;
     private final Constructor<?> constructor;
     private final Map<String, Class<?>> generated = new HashMap<>();
 
-    /** Loads and checks the class without initialising it; {@code jars} is for messages. */
-    FunctionClass(String symbol, ClassLoader loader, String jars) {
+    /** Loads and checks the class without initialising it. */
+    FunctionClass(FunctionLoader loader) {
         this.loader = loader;
-        this.jars = jars;
+        errors = loader.errors();
+        type = loader.loadFunction();
+        String symbol = type.getName();
         try {
-            type = Class.forName(symbol, false, loader);
             if (!Modifier.isPublic(type.getModifiers()) || Modifier.isAbstract(type.getModifiers())) {
                 throw new PluginException(
                         ErrorKind.INVALID_INPUT,
                         symbol + " cannot be a function; name a public class that is not abstract");
             }
             constructor = type.getConstructor();
-        } catch (ClassNotFoundException e) {
-            throw new PluginException(
-                    ErrorKind.NOT_FOUND,
-                    "the class " + symbol + " is not in " + jars + "; give its full name, with $ before the name of a"
-                            + " nested class",
-                    e.getCause());
         } catch (NoSuchMethodException e) {
             throw new PluginException(
                     ErrorKind.INVALID_INPUT,
                     symbol + " has no public constructor without parameters; add one, and make a nested class static");
         } catch (LinkageError e) {
-            throw unusable(symbol, e);
+            throw errors.unusable(e);
         }
     }
 
@@ -72,7 +67,7 @@ final class FunctionClass {
             }
             return methods;
         } catch (LinkageError | TypeNotPresentException e) {
-            throw unusable(type.getName(), e);
+            throw errors.unusable(e);
         }
     }
 
@@ -118,27 +113,6 @@ final class FunctionClass {
 
     /** Throws an error that names the class and the jars when {@code failure} is due to a missing class. */
     void rejectMissingClass(Throwable failure) {
-        rejectMissingClass(type.getName(), failure);
-    }
-
-    private void rejectMissingClass(String symbol, Throwable failure) {
-        Throwable error = failure instanceof ExceptionInInitializerError ? failure.getCause() : failure;
-        if ((error instanceof NoClassDefFoundError || error instanceof TypeNotPresentException)
-                && error.getCause() instanceof ClassNotFoundException missing) {
-            throw new PluginException(
-                    ErrorKind.NOT_FOUND,
-                    symbol + " needs the class " + missing.getMessage() + ", which is not in " + jars + "; bundle that"
-                            + " library in the jar, or add the library's jar to the function",
-                    failure);
-        }
-    }
-
-    private PluginException unusable(String symbol, Throwable failure) {
-        rejectMissingClass(symbol, failure);
-        return new PluginException(
-                ErrorKind.INVALID_INPUT,
-                "the class " + symbol + " in " + jars + " cannot be loaded; build it again, for Java "
-                        + Runtime.version().feature() + " or earlier",
-                failure);
+        errors.rejectMissingClass(failure);
     }
 }

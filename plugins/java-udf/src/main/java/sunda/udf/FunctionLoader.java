@@ -15,36 +15,77 @@ import java.util.jar.JarEntry;
 import java.util.jar.Manifest;
 
 /**
- * What a function sees: the platform, then its own jars, then the contract. Its own copy of a contract class wins, so
- * that a bundled library is never mixed with parts of another release. It owns nothing that needs closing.
+ * What a function sees: the platform, then the supplied classes that prevail, then its own jars, then the rest of what
+ * is supplied. It owns nothing that needs closing.
  */
 final class FunctionLoader extends ClassLoader {
+    private static final String SERVICES = "META-INF/services/";
+
     static {
         registerAsParallelCapable();
     }
 
-    private final List<JarSnapshot> jars;
-    private final ContractLoader contract;
+    private final FunctionJars jars;
+    private final SuppliedLoader supplied;
 
-    FunctionLoader(List<JarSnapshot> jars, ContractLoader contract) {
+    FunctionLoader(FunctionJars jars, SuppliedLoader supplied) {
         super("function", getPlatformClassLoader());
         this.jars = jars;
-        this.contract = contract;
+        this.supplied = supplied;
+    }
+
+    /** Sees the same, and has static state of its own. */
+    FunctionLoader fresh() {
+        return new FunctionLoader(jars, supplied);
+    }
+
+    LoadErrors errors() {
+        String runtime = supplied instanceof HiveRuntime hive ? " (on Hive " + hive.version.number + ")" : "";
+        return new LoadErrors(jars.symbol, jars.origins() + runtime);
+    }
+
+    /** The function's class, not initialised. */
+    Class<?> loadFunction() {
+        try {
+            return Class.forName(jars.symbol, false, this);
+        } catch (ClassNotFoundException e) {
+            throw errors().absent(e);
+        } catch (LinkageError e) {
+            throw errors().unusable(e);
+        }
     }
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-        String path = name.replace('.', '/') + ".class";
-        for (JarSnapshot jar : jars) {
-            JarEntry entry = jar.getJarEntry(path);
-            if (entry != null) {
-                return define(name, jar, entry);
+        String slashed = name.replace('.', '/');
+        String path = slashed + ".class";
+        if (!isOverridden(slashed)) {
+            for (JarSnapshot jar : jars.snapshots()) {
+                JarEntry entry = jar.getJarEntry(path);
+                if (entry != null) {
+                    return define(name, jar, entry);
+                }
             }
         }
-        if (contract.covers(path)) {
-            return contract.loadClass(name);
+        if (supplied.covers(path)) {
+            return supplied.loadClass(name);
         }
         throw new ClassNotFoundException(name);
+    }
+
+    private boolean isOverridden(String name) {
+        return supplied.prevails(name) && !jars.isFunctionsOwn(name) && supplied.findResource(name + ".class") != null;
+    }
+
+    /** Our providers of a service cannot implement the function's own copy of its interface. */
+    private boolean isSupplied(String resource) {
+        if (resource.startsWith(SERVICES)) {
+            String service = resource.substring(SERVICES.length()).replace('.', '/');
+            if (jars.has(service) && !isOverridden(service)) {
+                return false;
+            }
+        }
+        return supplied.covers(resource);
     }
 
     private Class<?> define(String name, JarSnapshot jar, JarEntry entry) throws ClassNotFoundException {
@@ -82,26 +123,26 @@ final class FunctionLoader extends ClassLoader {
 
     @Override
     protected URL findResource(String name) {
-        for (JarSnapshot jar : jars) {
+        for (JarSnapshot jar : jars.snapshots()) {
             URL url = jar.resource(name);
             if (url != null) {
                 return url;
             }
         }
-        return contract.covers(name) ? contract.findResource(name) : null;
+        return isSupplied(name) ? supplied.findResource(name) : null;
     }
 
     @Override
     protected Enumeration<URL> findResources(String name) throws IOException {
         List<URL> urls = new ArrayList<>();
-        for (JarSnapshot jar : jars) {
+        for (JarSnapshot jar : jars.snapshots()) {
             URL url = jar.resource(name);
             if (url != null) {
                 urls.add(url);
             }
         }
-        if (contract.covers(name)) {
-            urls.addAll(Collections.list(contract.findResources(name)));
+        if (isSupplied(name)) {
+            urls.addAll(Collections.list(supplied.findResources(name)));
         }
         return Collections.enumeration(urls);
     }

@@ -24,38 +24,31 @@ final class JarLocator {
         folders = List.of(root.resolve("plugins").resolve("java_extensions"), root.resolve("custom_lib"));
     }
 
-    /** Files and downloads in class path order; never empty. */
-    List<JarOrigin> origins(List<String> files) throws IOException {
+    /** Files and downloads in class path order; never empty. {@code symbol} is for messages. */
+    List<JarOrigin> origins(List<String> files, String symbol) throws IOException {
         List<JarOrigin> origins = new ArrayList<>();
         for (String file : files) {
-            origins.add(HttpJar.isUrl(file) ? HttpJar.at(file) : new LocalJar(find(file)));
+            origins.add(origin(file, "jar"));
         }
         if (files.isEmpty()) {
-            for (Path jar : locate(files)) {
-                origins.add(new LocalJar(jar));
+            for (Path folder : folders) {
+                for (Path jar : jarsIn(folder)) {
+                    origins.add(new LocalJar(jar));
+                }
             }
+        }
+        if (origins.isEmpty()) {
+            throw new PluginException(
+                    ErrorKind.NOT_FOUND,
+                    "the function names no jar for " + symbol + ", and there is none in " + folders.get(0) + " or "
+                            + folders.get(1) + "; set the property 'file', or put the jar in one of those folders");
         }
         return origins;
     }
 
-    /** Absolute paths in class path order; never empty. */
-    List<Path> locate(List<String> files) throws IOException {
-        List<Path> jars = new ArrayList<>();
-        for (String file : files) {
-            jars.add(find(file));
-        }
-        if (files.isEmpty()) {
-            for (Path folder : folders) {
-                jars.addAll(jarsIn(folder));
-            }
-        }
-        if (jars.isEmpty()) {
-            throw new PluginException(
-                    ErrorKind.NOT_FOUND,
-                    "the function names no jar, and there is none in " + folders.get(0) + " or " + folders.get(1)
-                            + "; set the property 'file', or put the jar in one of those folders");
-        }
-        return jars;
+    /** {@code noun} is what messages call it. */
+    JarOrigin origin(String file, String noun) {
+        return HttpJar.isUrl(file) ? HttpJar.at(file) : new LocalJar(find(file, noun));
     }
 
     /** Sorted by name; empty when there is no such folder. */
@@ -74,8 +67,8 @@ final class JarLocator {
         return jars;
     }
 
-    private Path find(String file) {
-        Path path = toPath(file);
+    private Path find(String file, String noun) {
+        Path path = toPath(file, noun);
         List<Path> places = new ArrayList<>();
         places.add(path.toAbsolutePath());
         if (!path.isAbsolute()) {
@@ -90,17 +83,17 @@ final class JarLocator {
         }
         throw new PluginException(
                 ErrorKind.NOT_FOUND,
-                "the jar '" + file + "' was not found: there is no file at " + places + "; correct the path");
+                "the " + noun + " '" + file + "' was not found: there is no file at " + places + "; correct the path");
     }
 
-    private static Path toPath(String file) {
+    private static Path toPath(String file, String noun) {
         boolean fileUrl = file.regionMatches(true, 0, FILE_SCHEME, 0, FILE_SCHEME.length());
         int schemeEnd = file.indexOf("://");
         if (!fileUrl && schemeEnd > 0 && file.indexOf('/') > schemeEnd) {
             // Only the scheme is shown: the rest of a URL may hold a secret.
             throw new PluginException(
                     ErrorKind.UNSUPPORTED,
-                    "a jar cannot be read from a URL of scheme '" + file.substring(0, schemeEnd)
+                    "a " + noun + " cannot be read from a URL of scheme '" + file.substring(0, schemeEnd)
                             + "'; give its path, or a file:, http: or https: URL");
         }
         try {

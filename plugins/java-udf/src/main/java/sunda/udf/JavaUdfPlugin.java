@@ -3,22 +3,23 @@ package sunda.udf;
 import java.io.IOException;
 import java.util.List;
 import sunda.spi.FunctionFactory;
+import sunda.spi.FunctionKind;
 import sunda.spi.Plugin;
 import sunda.spi.PluginContext;
 
 /** Runs users' Java functions over Arrow batches. */
 public final class JavaUdfPlugin implements Plugin {
-    private ContractLoader contract;
+    private Supplies supplies;
     private List<FunctionFactory> factories = List.of();
 
     @Override
     public void start(PluginContext context) throws IOException {
-        contract = ContractLoader.open(context.directory().resolve("contract"));
+        supplies = new Supplies(context.directory(), context.timeZone());
         JarLocator locator = new JarLocator(context.home());
         factories = List.of(
-                new ScalarFactory(locator, contract),
-                new AggregateFactory(locator, contract),
-                new TableFactory(locator, contract));
+                new JavaFunctionFactory(FunctionKind.SCALAR, locator, supplies),
+                new JavaFunctionFactory(FunctionKind.AGGREGATE, locator, supplies),
+                new JavaFunctionFactory(FunctionKind.TABLE, locator, supplies));
     }
 
     @Override
@@ -28,8 +29,8 @@ public final class JavaUdfPlugin implements Plugin {
 
     @Override
     public void stop() throws IOException {
-        if (contract != null) {
-            contract.close();
+        if (supplies != null) {
+            supplies.close();
         }
     }
 }

@@ -17,17 +17,7 @@ import sunda.spi.Type;
 record Overload(Signature signature, boolean spread, List<ArgumentFit> fits) {
     /** The one method that fits the call best. */
     static Overload choose(Class<?> owner, List<Signature> methods, FunctionCall call) {
-        Type declared = call.resultType().orElse(null);
-        List<Overload> applicable = new ArrayList<>();
-        for (Signature method : methods) {
-            Overload overload = match(method, call.arguments(), false);
-            if (overload == null && method.method().isVarArgs()) {
-                overload = match(method, call.arguments(), true);
-            }
-            if (overload != null && (declared == null || ResultTypes.fits(method.result(), declared))) {
-                applicable.add(overload);
-            }
-        }
+        List<Overload> applicable = applicable(methods, call);
         List<Signature> unbeaten = new ArrayList<>();
         Overload best = null;
         for (Overload overload : applicable) {
@@ -46,6 +36,21 @@ record Overload(Signature signature, boolean spread, List<ArgumentFit> fits) {
                                 + " declare the types of one of these candidates: " + describe(methods)
                         : "the call " + describe(call) + " is ambiguous in " + owner.getName() + "; cast the arguments"
                                 + " to the types of one of these candidates: " + describe(unbeaten));
+    }
+
+    static List<Overload> applicable(List<Signature> methods, FunctionCall call) {
+        Type declared = call.resultType().orElse(null);
+        List<Overload> applicable = new ArrayList<>();
+        for (Signature method : methods) {
+            Overload overload = match(method, call.arguments(), false);
+            if (overload == null && method.method().isVarArgs()) {
+                overload = match(method, call.arguments(), true);
+            }
+            if (overload != null && (declared == null || ResultTypes.fits(method.result(), declared))) {
+                applicable.add(overload);
+            }
+        }
+        return applicable;
     }
 
     /** The types that the arguments are to arrive in. */

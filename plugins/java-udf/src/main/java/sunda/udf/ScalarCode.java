@@ -1,6 +1,5 @@
 package sunda.udf;
 
-import java.io.IOException;
 import java.util.List;
 import sunda.spi.BoundFunction;
 import sunda.spi.ErrorKind;
@@ -10,7 +9,7 @@ import sunda.spi.FunctionKind;
 import sunda.spi.PluginException;
 import sunda.spi.Type;
 
-/** A loaded class with {@code evaluate} methods. It owns its source. */
+/** A loaded class with {@code evaluate} methods. */
 final class ScalarCode implements FunctionCode {
     private static final String METHOD = "evaluate";
 
@@ -64,6 +63,17 @@ final class ScalarCode implements FunctionCode {
         }
     }
 
+    /** Whether any method can take the call's arguments. */
+    boolean takes(FunctionCall call) {
+        FunctionClass function = source.inspected();
+        try {
+            return !Overload.applicable(function.methods(METHOD), call).isEmpty();
+        } catch (LinkageError | TypeNotPresentException e) {
+            function.rejectMissingClass(e);
+            throw e;
+        }
+    }
+
     private static Type inferResult(Signature method) {
         Type type = ResultTypes.infer(method.result());
         if (type == null) {
@@ -73,10 +83,5 @@ final class ScalarCode implements FunctionCode {
                             + " return a class that has a SQL type");
         }
         return type;
-    }
-
-    @Override
-    public void close() throws IOException {
-        source.close();
     }
 }

@@ -1,6 +1,5 @@
 package sunda.udf;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import sunda.spi.BoundFunction;
@@ -10,7 +9,7 @@ import sunda.spi.FunctionCode;
 import sunda.spi.FunctionKind;
 import sunda.spi.PluginException;
 
-/** A loaded table function. It owns its source. */
+/** A loaded table function. */
 final class TableCode implements FunctionCode {
     private final FunctionSource source;
 
@@ -64,10 +63,5 @@ final class TableCode implements FunctionCode {
                             + "; declare the types of one of these candidates: " + TableContract.describe(methods));
         }
         return fitting;
-    }
-
-    @Override
-    public void close() throws IOException {
-        source.close();
     }
 }

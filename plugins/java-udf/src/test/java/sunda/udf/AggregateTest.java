@@ -63,22 +63,15 @@ class AggregateTest extends HostedTest {
 
     private static final String RESET = "public void reset(State s) { log(\"R\"); s.items.clear(); }";
 
-    private final List<FunctionCode> loaded = new ArrayList<>();
-    private ContractLoader contract;
     private BoundFunction bound;
 
     @BeforeEach
-    void open() throws IOException {
-        contract = ContractLoader.open(TestJar.PLUGIN.resolve("contract"));
+    void open() {
         System.setProperty(LOG, "");
     }
 
     @AfterEach
-    void createsEqualDestroys() throws IOException {
-        for (FunctionCode code : loaded) {
-            code.close();
-        }
-        contract.close();
+    void createsEqualDestroys() {
         String log = System.clearProperty(LOG);
         assertThat(log.replaceAll("[^D]", "")).hasSameSizeAs(log.replaceAll("[^C]", ""));
     }
@@ -292,12 +285,9 @@ class AggregateTest extends HostedTest {
         assertFails(() -> bind(code, null, Type.STRING), ErrorKind.INVALID_INPUT, words);
     }
 
-    private FunctionCode load(String members) throws IOException {
+    private FunctionCode load(String members) throws Exception {
         String file = jar("public class F { " + members + " }").toString();
-        FunctionCode code =
-                new AggregateFactory(new JarLocator(home), contract).load(Map.of("file", file, "symbol", "F"));
-        loaded.add(code);
-        return code;
+        return host.load("aggregate", Map.of("file", file, "symbol", "F"));
     }
 
     private void prepare(String members, Type... arguments) throws Exception {

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import sunda.spi.BoundFunction;
 import sunda.spi.ErrorKind;
 import sunda.spi.FunctionCode;
+import sunda.spi.FunctionKind;
 import sunda.spi.Plugin;
 import sunda.spi.Type;
 
@@ -28,7 +29,8 @@ class LoadingTest extends HostedTest {
     @Test
     void thePluginIsAServiceWithAScalarFactory() throws Exception {
         assertThat(ServiceLoader.load(Plugin.class)).singleElement().isInstanceOf(JavaUdfPlugin.class);
-        assertThat(new ScalarFactory(null, null).name()).isEqualTo("scalar");
+        assertThat(new JavaFunctionFactory(FunctionKind.SCALAR, null, null).name())
+                .isEqualTo("scalar");
     }
 
     @Test

@@ -1,0 +1,73 @@
+package sunda.udf;
+
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import sunda.spi.BoundFunction;
+import sunda.spi.ErrorKind;
+import sunda.spi.FunctionCall;
+import sunda.spi.FunctionCode;
+import sunda.spi.FunctionKind;
+import sunda.spi.PluginException;
+
+/** A function that the bridge calls by Hive's contract, held to the kind that it was loaded as. */
+final class BridgedCode implements FunctionCode {
+    private final String symbol;
+    private final FunctionKind wanted;
+    private final FunctionCode bridged;
+
+    /** As a scalar function any class loads, so that the host can ask which factory it belongs to. */
+    BridgedCode(FunctionKind wanted, HiveRuntime runtime, FunctionLoader loader, boolean staticLoad)
+            throws IOException {
+        this.wanted = wanted;
+        LoadErrors errors = loader.errors();
+        symbol = errors.symbol();
+        loader.loadFunction();
+        try {
+            bridged = runtime.open(
+                    symbol, loader, () -> staticLoad ? loader : loader.fresh(), errors::rejectMissingClass);
+        } catch (LinkageError | TypeNotPresentException e) {
+            errors.rejectMissingClass(e);
+            throw e;
+        }
+        if (wanted != FunctionKind.SCALAR && kind() != wanted) {
+            try (bridged) {
+                throw wrongKind();
+            }
+        }
+    }
+
+    @Override
+    public FunctionKind kind() {
+        return bridged.kind();
+    }
+
+    @Override
+    public Map<String, String> inferredProperties() {
+        return bridged.inferredProperties();
+    }
+
+    @Override
+    public BoundFunction bind(FunctionCall call) throws Exception {
+        if (kind() != wanted) {
+            throw wrongKind();
+        }
+        return bridged.bind(call);
+    }
+
+    private PluginException wrongKind() {
+        return new PluginException(
+                ErrorKind.INVALID_INPUT,
+                symbol + " is " + describe(kind()) + ", not " + describe(wanted) + "; create it with CREATE "
+                        + (kind() == FunctionKind.SCALAR ? "" : kind() + " ") + "FUNCTION");
+    }
+
+    private static String describe(FunctionKind kind) {
+        return (kind == FunctionKind.AGGREGATE ? "an " : "a ") + kind.name().toLowerCase(Locale.ROOT) + " function";
+    }
+
+    @Override
+    public void close() throws IOException {
+        bridged.close();
+    }
+}

@@ -1,0 +1,86 @@
+package sunda.udf;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.FieldVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** A class file that is read without loading it. Names have slashes. One thread uses it. */
+final class ClassOutline {
+    private static final int CLASS_TAG = 7;
+
+    private final ClassReader reader;
+    private final List<String> parents = new ArrayList<>();
+    private Set<String> members;
+
+    private ClassOutline(byte[] code) {
+        reader = new ClassReader(code);
+        if (reader.getSuperName() != null) {
+            parents.add(reader.getSuperName());
+        }
+        parents.addAll(List.of(reader.getInterfaces()));
+    }
+
+    /** Null when the bytes are no class that we can read; the JVM says what is wrong if it is ever loaded. */
+    static ClassOutline parse(byte[] code) {
+        try {
+            return new ClassOutline(code);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException unreadable) {
+            return null;
+        }
+    }
+
+    /** The superclass, then the interfaces. */
+    List<String> parents() {
+        return parents;
+    }
+
+    /** The constant pool's classes: quick to get, but the enclosing and nested classes are among them, used or not. */
+    List<String> mentions() {
+        List<String> names = new ArrayList<>();
+        char[] buffer = new char[reader.getMaxStringLength()];
+        for (int i = 1; i < reader.getItemCount(); i++) {
+            int offset = reader.getItem(i);
+            if (offset > 0 && reader.readByte(offset - 1) == CLASS_TAG) {
+                names.add(reader.readUTF8(offset, buffer));
+            }
+        }
+        return names;
+    }
+
+    boolean declares(String name, String descriptor) {
+        if (members == null) {
+            members = new HashSet<>();
+            reader.accept(new MemberLister(), ClassReader.SKIP_CODE);
+        }
+        return members.contains(name + descriptor);
+    }
+
+    void accept(ClassVisitor visitor) {
+        reader.accept(visitor, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    }
+
+    private final class MemberLister extends ClassVisitor {
+        MemberLister() {
+            super(Opcodes.ASM9);
+        }
+
+        @Override
+        public FieldVisitor visitField(int access, String name, String descriptor, String signature, Object value) {
+            members.add(name + descriptor);
+            return null;
+        }
+
+        @Override
+        public MethodVisitor visitMethod(
+                int access, String name, String descriptor, String signature, String[] thrown) {
+            members.add(name + descriptor);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package sunda.udf;
+
+import java.util.List;
+import java.util.Set;
+
+/** What the name of a class, written with slashes, says about its place in Hive's world. */
+final class HiveNames {
+    static final String UDF = "org/apache/hadoop/hive/ql/exec/UDF";
+    static final String UDF_TYPE = "org/apache/hadoop/hive/ql/udf/UDFType";
+    static final String METHOD_RESOLVER = "org/apache/hadoop/hive/ql/exec/UDFMethodResolver";
+    /** Only a jar that bundles the whole of Hive has it. */
+    static final String REGISTRY = "org/apache/hadoop/hive/ql/exec/FunctionRegistry";
+
+    /** The ancestors of the functions that only the bridge can call. */
+    static final Set<String> GENERIC_BASES = Set.of(
+            "org/apache/hadoop/hive/ql/exec/UDAF",
+            "org/apache/hadoop/hive/ql/udf/generic/AbstractGenericUDAFResolver",
+            "org/apache/hadoop/hive/ql/udf/generic/GenericUDAFResolver",
+            "org/apache/hadoop/hive/ql/udf/generic/GenericUDAFResolver2",
+            "org/apache/hadoop/hive/ql/udf/generic/GenericUDF",
+            "org/apache/hadoop/hive/ql/udf/generic/GenericUDTF");
+
+    /** Hive 4 still has these, but no longer passes them to functions. */
+    static final Set<String> OLD_DATES = Set.of(
+            "java/sql/Date",
+            "java/sql/Timestamp",
+            "org/apache/hadoop/hive/serde2/io/DateWritable",
+            "org/apache/hadoop/hive/serde2/io/TimestampWritable");
+
+    private static final List<String> LIBRARIES = List.of(
+            "au/com/bytecode/opencsv/",
+            "com/fasterxml/jackson/",
+            "com/google/common/",
+            "com/google/protobuf/",
+            "com/opencsv/",
+            "org/apache/avro/",
+            "org/apache/commons/codec/",
+            "org/apache/commons/collections/",
+            "org/apache/commons/io/",
+            "org/apache/commons/lang/",
+            "org/apache/commons/lang3/",
+            "org/apache/commons/logging/",
+            "org/apache/commons/math3/",
+            "org/apache/commons/text/",
+            "org/apache/log4j/",
+            "org/apache/logging/log4j/",
+            "org/apache/thrift/",
+            "org/codehaus/jackson/",
+            "org/json/",
+            "org/slf4j/");
+
+    private static final List<String> FOREIGN_VALUES =
+            List.of("java/math/", "java/net/InetAddress", "java/time/", "java/util/Date", "org/joda/time/");
+
+    private HiveNames() {}
+
+    static boolean isHive(String name) {
+        return name.startsWith("org/apache/hadoop/hive/") || name.startsWith("org/apache/hive/");
+    }
+
+    static boolean isHiveOrHadoop(String name) {
+        return name.startsWith("org/apache/hadoop/") || name.startsWith("org/apache/hive/");
+    }
+
+    /** Whether it belongs to a library that comes with a runtime. */
+    static boolean isLibrary(String name) {
+        return startsWithAny(name, LIBRARIES);
+    }
+
+    /** Whether it is a class of values in Doris's and StarRocks's contracts that Hive has no type for. */
+    static boolean isForeignValue(String name) {
+        return startsWithAny(name, FOREIGN_VALUES);
+    }
+
+    private static boolean startsWithAny(String name, List<String> prefixes) {
+        for (String prefix : prefixes) {
+            if (name.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
