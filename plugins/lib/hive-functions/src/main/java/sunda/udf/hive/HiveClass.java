@@ -1,0 +1,138 @@
+package sunda.udf.hive;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.hadoop.hive.ql.exec.UDAF;
+import org.apache.hadoop.hive.ql.exec.UDF;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFResolver;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
+import sunda.spi.ErrorKind;
+import sunda.spi.FunctionKind;
+import sunda.spi.PluginException;
+
+/** A user's class, checked against Hive's contracts. Nothing of it runs until it is instantiated. */
+@SuppressWarnings("deprecation") // UDF, UDAF and GenericUDAFResolver are what many jars are built on.
+final class HiveClass {
+    private static final String HIVE_PACKAGE = "org.apache.hadoop.hive.ql.udf.";
+    private static final Set<String> NEED_A_SERVER = Set.of(
+            "GenericUDFCurrentAuthorizer",
+            "GenericUDFCurrentCatalog",
+            "GenericUDFCurrentDatabase",
+            "GenericUDFCurrentGroups",
+            "GenericUDFCurrentUser",
+            "GenericUDFLoggedInUser",
+            "GenericUDFRestrictInformationSchema",
+            "GenericUDTFGetSQLSchema",
+            "GenericUDTFGetSplits",
+            "UDFCurrentDB");
+    /** Hive 2 calls these deterministic, for want of a better word. */
+    private static final Set<String> READ_THE_CLOCK = Set.of("GenericUDFCurrentDate", "GenericUDFCurrentTimestamp");
+
+    private final Class<?> type;
+    private final ClassLoader inspected;
+    private final Consumer<Throwable> rejectMissingClass;
+    private final FunctionKind kind;
+
+    HiveClass(String symbol, ClassLoader inspected, Consumer<Throwable> rejectMissingClass) {
+        this.inspected = inspected;
+        this.rejectMissingClass = rejectMissingClass;
+        try {
+            type = Class.forName(symbol, false, inspected);
+            kind = kindOf(type);
+            if (Modifier.isAbstract(type.getModifiers())) {
+                throw invalid(symbol + " is abstract; name a class that extends it");
+            }
+            type.getDeclaredConstructor();
+        } catch (ClassNotFoundException e) {
+            throw new PluginException(
+                    ErrorKind.NOT_FOUND,
+                    "class " + symbol + " was not found; check its name and the function's jars",
+                    e);
+        } catch (NoSuchMethodException e) {
+            throw invalid(symbol + " has no constructor without arguments; add one, and make a nested class static");
+        } catch (LinkageError e) {
+            rejectMissingClass.accept(e);
+            throw new PluginException(ErrorKind.INVALID_INPUT, symbol + " cannot be loaded: " + e, e);
+        }
+        if (extendsBuiltIn(NEED_A_SERVER)) {
+            throw new PluginException(
+                    ErrorKind.UNSUPPORTED,
+                    symbol
+                            + " needs a Hive server, with its users and its metastore, and Sunda starts none; pass the value as a literal");
+        }
+    }
+
+    private static FunctionKind kindOf(Class<?> type) {
+        if (GenericUDF.class.isAssignableFrom(type) || UDF.class.isAssignableFrom(type)) {
+            return FunctionKind.SCALAR;
+        } else if (GenericUDAFResolver.class.isAssignableFrom(type) || UDAF.class.isAssignableFrom(type)) {
+            return FunctionKind.AGGREGATE;
+        } else if (GenericUDTF.class.isAssignableFrom(type)) {
+            return FunctionKind.TABLE;
+        }
+        throw invalid(type.getName()
+                + " is not a Hive function; name a UDF, GenericUDF, UDAF, GenericUDAFResolver or GenericUDTF");
+    }
+
+    private boolean extendsBuiltIn(Set<String> simpleNames) {
+        for (Class<?> ancestor = type; ancestor != null; ancestor = ancestor.getSuperclass()) {
+            String name = ancestor.getName();
+            if (name.startsWith(HIVE_PACKAGE) && simpleNames.contains(name.substring(name.lastIndexOf('.') + 1))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static PluginException invalid(String message) {
+        return new PluginException(ErrorKind.INVALID_INPUT, message);
+    }
+
+    String name() {
+        return type.getName();
+    }
+
+    FunctionKind kind() {
+        return kind;
+    }
+
+    ClassLoader inspected() {
+        return inspected;
+    }
+
+    String volatility() {
+        UDFType declared = type.getAnnotation(UDFType.class);
+        if (declared != null && declared.stateful()) {
+            return "volatile";
+        } else if (extendsBuiltIn(READ_THE_CLOCK) || declared != null && Times.HIVE_4 && declared.runtimeConstant()) {
+            return "stable";
+        }
+        return declared == null || declared.deterministic() ? "immutable" : "volatile";
+    }
+
+    Object instantiate(ClassLoader loader) throws ReflectiveOperationException {
+        Constructor<?> constructor = Class.forName(name(), true, loader).getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
+    }
+
+    /** Words what Hive's code or the user's threw. The JVM's own errors pass as they are, for the host to classify. */
+    PluginException failure(ErrorKind kind, String what, Throwable thrown) {
+        Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+        rejectMissingClass.accept(cause);
+        if (cause instanceof Error error && !(cause instanceof LinkageError || cause instanceof AssertionError)) {
+            throw error;
+        } else if (cause instanceof PluginException known) {
+            return new PluginException(known.kind(), what + ": " + known.getMessage(), known.getCause());
+        } else if (cause instanceof SemanticException && cause.getCause() == null && cause.getMessage() != null) {
+            return new PluginException(kind, what + ": " + cause.getMessage());
+        }
+        return new PluginException(kind, what + ": " + cause, cause);
+    }
+}

@@ -1,0 +1,83 @@
+package sunda.udf.hive;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.MapredContext;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Reporter;
+
+/** A session that is never started, since starting one makes scratch folders and may reach for a metastore. */
+final class HiveSession {
+    private static HiveConf defaults;
+
+    private final SessionState state;
+
+    HiveSession(ZoneId zone, ClassLoader loader) {
+        HiveConf conf = copyOfDefaults();
+        conf.set("hive.local.time.zone", zone.getId());
+        state = new State(conf);
+        conf.setClassLoader(loader);
+        state.setupQueryCurrentTimestamp();
+    }
+
+    private static synchronized HiveConf copyOfDefaults() {
+        if (defaults == null) {
+            Thread thread = Thread.currentThread();
+            ClassLoader previous = thread.getContextClassLoader();
+            // The defaults outlive the function, so they must neither hold its loader nor read its jars.
+            thread.setContextClassLoader(HiveSession.class.getClassLoader());
+            try {
+                HiveConf conf = new HiveConf();
+                // Tez's context needs Tez's jars.
+                conf.set("hive.execution.engine", "mr");
+                // Hive 2 makes this folder unless it exists. Nothing is downloaded into it.
+                conf.set("hive.downloaded.resources.dir", System.getProperty("java.io.tmpdir"));
+                defaults = conf;
+            } finally {
+                thread.setContextClassLoader(previous);
+            }
+        }
+        return new HiveConf(defaults);
+    }
+
+    Task newTask(ClassLoader loader, boolean withContext) {
+        JobConf job = null;
+        if (withContext) {
+            job = new JobConf(state.getConf());
+            job.setClassLoader(loader);
+        }
+        return new Task(state, job);
+    }
+
+    /** One instance's use of the session. Without a {@code job} it has no MapredContext. */
+    record Task(SessionState state, JobConf job) {
+        void attach() {
+            SessionState.setCurrentSessionState(state);
+            if (job != null) {
+                MapredContext.init(true, job).setReporter(Reporter.NULL);
+            }
+        }
+
+        void detach() {
+            if (job != null) {
+                MapredContext.close();
+            }
+            SessionState.detachSession();
+        }
+    }
+
+    private static final class State extends SessionState {
+        State(HiveConf conf) {
+            super(conf);
+        }
+
+        /** The clock has more digits than a TIMESTAMP. Hive 2's method has another type, and is not overridden. */
+        @Override
+        public Instant getQueryCurrentTimestamp() {
+            return super.getQueryCurrentTimestamp().truncatedTo(ChronoUnit.MICROS);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package sunda.udf.hive;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.DefaultUDFMethodResolver;
+import org.apache.hadoop.hive.ql.exec.UDF;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFUtils;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+
+/**
+ * Calls a UDF's {@code evaluate} with Hive's own resolver and conversions. Hive's GenericUDFBridge does the same, but
+ * always loads every built-in function, which takes seconds, and turns a decimal overflow into NULL.
+ */
+@SuppressWarnings("deprecation") // UDF is what many jars are built on.
+final class OldStyleUdf extends GenericUDF {
+    private final UDF function;
+    private Method method;
+    private GenericUDFUtils.ConversionHelper conversions;
+    private Object[] values;
+
+    private OldStyleUdf(UDF function) {
+        this.function = function;
+    }
+
+    static GenericUDF adapt(Object function) {
+        return new OldStyleUdf((UDF) function);
+    }
+
+    @Override
+    public ObjectInspector initialize(ObjectInspector[] arguments) throws UDFArgumentException {
+        List<TypeInfo> types = new ArrayList<>();
+        for (ObjectInspector argument : arguments) {
+            types.add(TypeInfoUtils.getTypeInfoFromObjectInspector(argument));
+        }
+        Method exact = exactMatch(types);
+        method = exact != null ? exact : function.getResolver().getEvalMethod(types);
+        method.setAccessible(true);
+        conversions = new GenericUDFUtils.ConversionHelper(method, arguments);
+        values = new Object[arguments.length];
+        return ObjectInspectorFactory.getReflectionObjectInspector(
+                method.getGenericReturnType(), ObjectInspectorFactory.ObjectInspectorOptions.JAVA);
+    }
+
+    /** What the default resolver would choose, when that is plain without loading it; otherwise null. */
+    private Method exactMatch(List<TypeInfo> types) {
+        if (function.getResolver().getClass() != DefaultUDFMethodResolver.class) {
+            return null;
+        }
+        Method match = null;
+        for (Method candidate : function.getClass().getMethods()) {
+            if (candidate.getName().equals("evaluate")
+                    && !candidate.isBridge()
+                    && types.equals(TypeInfoUtils.getParameterTypeInfos(candidate, types.size()))) {
+                if (match != null) {
+                    return null;
+                }
+                match = candidate;
+            }
+        }
+        return match;
+    }
+
+    @Override
+    public Object evaluate(DeferredObject[] arguments) throws HiveException {
+        for (int i = 0; i < values.length; i++) {
+            values[i] = arguments[i].get();
+        }
+        Object[] converted = conversions.convertIfNecessary(values);
+        try {
+            return method.invoke(function, converted);
+        } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            } else if (e.getCause() instanceof RuntimeException unchecked) {
+                throw unchecked;
+            }
+            throw new HiveException(e.getCause());
+        } catch (IllegalAccessException | IllegalArgumentException e) {
+            String hint = Arrays.asList(converted).contains(null)
+                    ? "; a primitive parameter cannot take NULL, so filter those rows out"
+                    : "";
+            throw new HiveException("cannot invoke " + method + hint, e);
+        }
+    }
+
+    @Override
+    public String getDisplayString(String[] children) {
+        return getStandardDisplayString(function.getClass().getName(), children);
+    }
+}

@@ -1,0 +1,119 @@
+package sunda.udf.hive;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
+import sunda.spi.ErrorKind;
+import sunda.spi.Field;
+import sunda.spi.PluginException;
+import sunda.spi.TimeUnit;
+import sunda.spi.Type;
+
+/** The SQL types of what Hive's inspectors describe. Categories go by name, since the two releases have different ones. */
+final class ResultTypes {
+    private ResultTypes() {}
+
+    /** The declared type if there is one, and otherwise the inspector's own. */
+    static Type settle(ObjectInspector inspector, Type declared, ZoneId zone) {
+        if (inspector == null) {
+            throw new PluginException(ErrorKind.INVALID_INPUT, "it returned no object inspector for its result");
+        }
+        Type own = infer(inspector, zone);
+        if (declared != null && !fits(own, declared)) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    "it returns " + own + ", which the declared " + declared
+                            + " cannot hold exactly; declare that type, or none");
+        }
+        return declared == null ? own : declared;
+    }
+
+    private static Type infer(ObjectInspector inspector, ZoneId zone) {
+        if (inspector instanceof PrimitiveObjectInspector primitive) {
+            return primitive(primitive, zone);
+        } else if (inspector instanceof ListObjectInspector list) {
+            return Type.list(infer(list.getListElementObjectInspector(), zone));
+        } else if (inspector instanceof MapObjectInspector map) {
+            return Type.map(infer(map.getMapKeyObjectInspector(), zone), infer(map.getMapValueObjectInspector(), zone));
+        } else if (inspector instanceof StructObjectInspector struct) {
+            List<Field> members = new ArrayList<>();
+            for (StructField member : struct.getAllStructFieldRefs()) {
+                members.add(new Field(member.getFieldName(), infer(member.getFieldObjectInspector(), zone)));
+            }
+            return Type.struct(members);
+        }
+        throw unsupported(inspector);
+    }
+
+    private static Type primitive(PrimitiveObjectInspector inspector, ZoneId zone) {
+        return switch (inspector.getPrimitiveCategory().name()) {
+            case "VOID" -> Type.NULL;
+            case "BOOLEAN" -> Type.BOOLEAN;
+            case "BYTE" -> Type.INT8;
+            case "SHORT" -> Type.INT16;
+            case "INT" -> Type.INT32;
+            case "LONG" -> Type.INT64;
+            case "FLOAT" -> Type.FLOAT32;
+            case "DOUBLE" -> Type.FLOAT64;
+            case "DECIMAL" -> {
+                // A constant's inspector reports its value's digits, and not its type's.
+                DecimalTypeInfo decimal = (DecimalTypeInfo) inspector.getTypeInfo();
+                yield Type.decimal(decimal.precision(), decimal.scale());
+            }
+            case "STRING", "VARCHAR", "CHAR" -> Type.STRING;
+            case "BINARY" -> Type.BINARY;
+            case "DATE" -> Type.DATE;
+            case "TIMESTAMP" -> Type.timestamp(TimeUnit.MICROSECOND);
+            case "TIMESTAMPLOCALTZ" ->
+                Type.timestamp(TimeUnit.MICROSECOND, zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
+            default -> throw unsupported(inspector);
+        };
+    }
+
+    /** Whether the pairing keeps values exact. A single decimal or timestamp may still not fit. */
+    private static boolean fits(Type own, Type declared) {
+        Type.Kind kind = declared.kind();
+        boolean decimal = kind == Type.Kind.DECIMAL128 || kind == Type.Kind.DECIMAL256;
+        return switch (own.kind()) {
+            case NULL -> true;
+            case INT8, INT16, INT32, INT64 -> decimal || exactBits(kind) >= exactBits(own.kind());
+            case FLOAT32 -> kind == Type.Kind.FLOAT32 || kind == Type.Kind.FLOAT64;
+            case DECIMAL128 -> decimal;
+            default -> kind == own.kind() && childrenFit(own.children(), declared.children());
+        };
+    }
+
+    private static boolean childrenFit(List<Field> own, List<Field> declared) {
+        boolean fit = own.size() == declared.size();
+        for (int i = 0; fit && i < own.size(); i++) {
+            fit = fits(own.get(i).type(), declared.get(i).type());
+        }
+        return fit;
+    }
+
+    /** The width of the signed integers that a kind holds exactly. */
+    private static int exactBits(Type.Kind kind) {
+        return switch (kind) {
+            case INT8 -> 8;
+            case INT16, FLOAT32 -> 16;
+            case INT32, FLOAT64 -> 32;
+            case INT64 -> 64;
+            default -> 0;
+        };
+    }
+
+    private static PluginException unsupported(ObjectInspector inspector) {
+        return new PluginException(
+                ErrorKind.UNSUPPORTED,
+                "it returns Hive's " + inspector.getTypeName()
+                        + ", which has no SQL type here; return a string, a number or a struct");
+    }
+}
