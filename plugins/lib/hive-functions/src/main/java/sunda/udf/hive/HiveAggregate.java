@@ -32,6 +32,8 @@ final class HiveAggregate extends HiveInstance implements AggregateFunction {
     private StateCodec.Decoder decoder;
     private ResultWriter writer;
     private WindowFrames window;
+    /** Why {@link #merged} is null. */
+    private Exception refusal;
 
     HiveAggregate(CallSite site, ClassLoader loader) {
         super(site, loader);
@@ -51,6 +53,7 @@ final class HiveAggregate extends HiveInstance implements AggregateFunction {
             // When the arguments are at fault, this fails in the same way.
             first = evaluators.stage(Mode.COMPLETE);
             last = first;
+            refusal = e;
         }
         raw = new GroupBuffers(first.evaluator());
         Type type = ResultTypes.settle(last.output(), declared, site.zone);
@@ -161,7 +164,8 @@ final class HiveAggregate extends HiveInstance implements AggregateFunction {
         if (merged == null) {
             throw new PluginException(
                     ErrorKind.UNSUPPORTED,
-                    "it cannot aggregate in stages; call it over a window, or with one partition");
+                    "it cannot aggregate in stages; call it over a window, or with one partition",
+                    refusal);
         }
     }
 

@@ -35,6 +35,9 @@ final class HiveSession {
                 conf.set("hive.execution.engine", "mr");
                 // Hive 2 makes this folder unless it exists. Nothing is downloaded into it.
                 conf.set("hive.downloaded.resources.dir", System.getProperty("java.io.tmpdir"));
+                // Otherwise each session announces itself on standard error.
+                conf.set("hive.session.silent", "true");
+                conf.set("hive.session.id", "sunda");
                 defaults = conf;
             } finally {
                 thread.setContextClassLoader(previous);

@@ -11,8 +11,16 @@ import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
  * loaded under the other.
  */
 abstract class Times {
-    static final boolean HIVE_4 =
-            Times.class.getResource("/org/apache/hadoop/hive/serde2/io/DateWritableV2.class") != null;
+    static final boolean HIVE_4 = isPresent("org.apache.hadoop.hive.serde2.io.DateWritableV2");
+
+    private static boolean isPresent(String className) {
+        try {
+            Class.forName(className, false, Times.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
+    }
 
     static Times ofRuntime() {
         return HIVE_4 ? Hive4Times.create() : Hive2Times.create();
