@@ -45,6 +45,15 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Tests start the plugin without the bootstrap, which is what reads the manifest's Add-Opens. -->
+          <environmentVariables>
+            <JDK_JAVA_OPTIONS>--add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED</JDK_JAVA_OPTIONS>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>

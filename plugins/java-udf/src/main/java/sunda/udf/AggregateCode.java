@@ -24,13 +24,8 @@ final class AggregateCode implements FunctionCode {
     @Override
     public BoundFunction bind(FunctionCall call) {
         FunctionClass function = source.inspected();
-        try {
-            AggregateMethods methods = new AggregateMethods(function, call.arguments());
-            return new BoundAggregate(source, methods, resultType(methods.result, call));
-        } catch (LinkageError | TypeNotPresentException e) {
-            function.rejectMissingClass(e);
-            throw e;
-        }
+        AggregateMethods methods = new AggregateMethods(function, call.arguments());
+        return new BoundAggregate(source, methods, resultType(methods.result, call));
     }
 
     private static Type resultType(Signature method, FunctionCall call) {
@@ -41,13 +36,6 @@ final class AggregateCode implements FunctionCode {
                     "the result of " + method + " does not fit RETURNS " + declared + "; make the method and the"
                             + " declaration agree");
         }
-        Type type = declared != null ? declared : ResultTypes.infer(method.result());
-        if (type == null) {
-            throw new PluginException(
-                    ErrorKind.INVALID_INPUT,
-                    "the SQL type of the result of " + method + " cannot be inferred; declare it with RETURNS, or"
-                            + " return a class that has a SQL type");
-        }
-        return type;
+        return declared != null ? declared : ResultTypes.inferred(method);
     }
 }

@@ -23,13 +23,7 @@ final class BridgedCode implements FunctionCode {
         LoadErrors errors = loader.errors();
         symbol = errors.symbol();
         loader.loadFunction();
-        try {
-            bridged = runtime.open(
-                    symbol, loader, () -> staticLoad ? loader : loader.fresh(), errors::rejectMissingClass);
-        } catch (LinkageError | TypeNotPresentException e) {
-            errors.rejectMissingClass(e);
-            throw e;
-        }
+        bridged = runtime.open(symbol, loader, () -> staticLoad ? loader : loader.fresh(), errors::rejectMissingClass);
         if (wanted != FunctionKind.SCALAR && kind() != wanted) {
             try (bridged) {
                 throw wrongKind();

@@ -56,13 +56,21 @@ final class ClassOutline {
     boolean declares(String name, String descriptor) {
         if (members == null) {
             members = new HashSet<>();
-            reader.accept(new MemberLister(), ClassReader.SKIP_CODE);
+            accept(new MemberLister(), ClassReader.SKIP_CODE);
         }
         return members.contains(name + descriptor);
     }
 
     void accept(ClassVisitor visitor) {
-        reader.accept(visitor, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+        accept(visitor, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+    }
+
+    private void accept(ClassVisitor visitor, int options) {
+        try {
+            reader.accept(visitor, options);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException unreadable) {
+            // The visitor keeps what came before. The JVM judges the class, and tolerates malformed signatures.
+        }
     }
 
     private final class MemberLister extends ClassVisitor {

@@ -26,7 +26,12 @@ final class Definition implements FunctionCode {
         this.properties = properties;
         this.jars = jars;
         this.supplies = supplies;
-        code = open(new Lineage(jars, supplies));
+        try {
+            code = open(new Lineage(jars, supplies));
+        } catch (LinkageError | TypeNotPresentException e) {
+            rejectMissingClass(e);
+            throw e;
+        }
         inferred.putAll(code.inferredProperties());
     }
 
@@ -107,7 +112,16 @@ final class Definition implements FunctionCode {
 
     @Override
     public BoundFunction bind(FunctionCall call) throws Exception {
-        return code().bind(call);
+        try {
+            return code().bind(call);
+        } catch (LinkageError | TypeNotPresentException e) {
+            rejectMissingClass(e);
+            throw e;
+        }
+    }
+
+    private void rejectMissingClass(Throwable failure) {
+        new LoadErrors(jars.symbol, jars.origins()).rejectMissingClass(failure);
     }
 
     /** Lets the loaders be collected, with their static state, whoever still holds this. */

@@ -19,6 +19,7 @@ import java.util.jar.Manifest;
  * is supplied. It owns nothing that needs closing.
  */
 final class FunctionLoader extends ClassLoader {
+    private static final String CLASS = ".class";
     private static final String SERVICES = "META-INF/services/";
 
     static {
@@ -58,7 +59,7 @@ final class FunctionLoader extends ClassLoader {
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         String slashed = name.replace('.', '/');
-        String path = slashed + ".class";
+        String path = slashed + CLASS;
         if (!isOverridden(slashed)) {
             for (JarSnapshot jar : jars.snapshots()) {
                 JarEntry entry = jar.getJarEntry(path);
@@ -74,7 +75,7 @@ final class FunctionLoader extends ClassLoader {
     }
 
     private boolean isOverridden(String name) {
-        return supplied.prevails(name) && !jars.isFunctionsOwn(name) && supplied.findResource(name + ".class") != null;
+        return supplied.prevails(name) && !jars.isFunctionsOwn(name) && supplied.findResource(name + CLASS) != null;
     }
 
     /** Our providers of a service cannot implement the function's own copy of its interface. */
@@ -123,6 +124,9 @@ final class FunctionLoader extends ClassLoader {
 
     @Override
     protected URL findResource(String name) {
+        if (name.endsWith(CLASS) && isOverridden(name.substring(0, name.length() - CLASS.length()))) {
+            return supplied.findResource(name);
+        }
         for (JarSnapshot jar : jars.snapshots()) {
             URL url = jar.resource(name);
             if (url != null) {

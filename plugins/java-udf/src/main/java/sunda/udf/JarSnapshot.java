@@ -62,7 +62,7 @@ final class JarSnapshot extends JarFile {
             throw new PluginException(
                     ErrorKind.EXTERNAL,
                     "cannot copy " + jar.name() + " into " + System.getProperty("java.io.tmpdir")
-                            + "; make the jar readable," + " and set java.io.tmpdir to a writable folder with room",
+                            + "; make it readable, and set java.io.tmpdir to a writable folder with room",
                     e);
         }
     }

@@ -46,7 +46,7 @@ final class References {
     }
 
     private void visit(String name, Deque<String> pending) throws IOException {
-        // The base class has a resolver, but one that a function names is one that it wants consulted.
+        // The contract has the resolver's interface, but only the bridge consults a resolver.
         usesHive |= HiveNames.OLD_DATES.contains(name) || name.equals(HiveNames.METHOD_RESOLVER);
         if (name.startsWith("java/") || supplies.inContract(name)) {
             return;

@@ -3,7 +3,9 @@ package sunda.udf;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
+import sunda.spi.ErrorKind;
 import sunda.spi.Field;
+import sunda.spi.PluginException;
 import sunda.spi.Type;
 
 /** Which SQL types a Java result can have. */
@@ -39,6 +41,18 @@ final class ResultTypes {
             }
         }
         return children != null;
+    }
+
+    /** The type of a method's result when none is declared. */
+    static Type inferred(Signature method) {
+        Type type = infer(method.result());
+        if (type == null) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    "the SQL type of the result of " + method + " cannot be inferred; declare it with RETURNS, or"
+                            + " return a class that has a SQL type");
+        }
+        return type;
     }
 
     /** Null when the Java type does not say enough, as {@code Object} or a record that contains itself. */

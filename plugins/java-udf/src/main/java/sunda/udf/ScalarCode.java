@@ -52,36 +52,15 @@ final class ScalarCode implements FunctionCode {
                     function.type().getName() + " has no public method named " + METHOD + ", so it is not a scalar"
                             + " function; create it with CREATE " + kind + " FUNCTION");
         }
-        try {
-            List<Signature> methods = function.methods(METHOD);
-            Overload overload = Overload.choose(function.type(), methods, call);
-            Type result = call.resultType().isPresent() ? call.resultType().get() : inferResult(overload.signature());
-            return new BoundScalar(source, overload, result);
-        } catch (LinkageError | TypeNotPresentException e) {
-            function.rejectMissingClass(e);
-            throw e;
-        }
+        List<Signature> methods = function.methods(METHOD);
+        Overload overload = Overload.choose(function.type(), methods, call);
+        Type result =
+                call.resultType().isPresent() ? call.resultType().get() : ResultTypes.inferred(overload.signature());
+        return new BoundScalar(source, overload, result);
     }
 
     /** Whether any method can take the call's arguments. */
     boolean takes(FunctionCall call) {
-        FunctionClass function = source.inspected();
-        try {
-            return !Overload.applicable(function.methods(METHOD), call).isEmpty();
-        } catch (LinkageError | TypeNotPresentException e) {
-            function.rejectMissingClass(e);
-            throw e;
-        }
-    }
-
-    private static Type inferResult(Signature method) {
-        Type type = ResultTypes.infer(method.result());
-        if (type == null) {
-            throw new PluginException(
-                    ErrorKind.INVALID_INPUT,
-                    "the SQL type of the result of " + method + " cannot be inferred; declare it with RETURNS, or"
-                            + " return a class that has a SQL type");
-        }
-        return type;
+        return !Overload.applicable(source.inspected().methods(METHOD), call).isEmpty();
     }
 }

@@ -16,7 +16,7 @@ final class TableCode implements FunctionCode {
     TableCode(FunctionSource source) {
         this.source = source;
         // A class of another kind is to fail as it is loaded.
-        methods(source.inspected());
+        TableContract.methods(source.inspected());
     }
 
     @Override
@@ -27,29 +27,15 @@ final class TableCode implements FunctionCode {
     @Override
     public BoundFunction bind(FunctionCall call) {
         FunctionClass function = source.inspected();
-        try {
-            List<Signature> methods = methods(function);
-            TableShape declared = call.resultType().map(TableShape::declared).orElse(null);
-            // Overload would hold the declared type against the whole sequence, so it gets only the arguments.
-            Overload overload = Overload.choose(
-                    function.type(),
-                    declared == null ? methods : giving(declared, methods, function),
-                    new FunctionCall(call.arguments(), Optional.empty()));
-            return new BoundTable(
-                    source, overload, declared == null ? TableShape.inferred(overload.signature()) : declared);
-        } catch (LinkageError | TypeNotPresentException e) {
-            function.rejectMissingClass(e);
-            throw e;
-        }
-    }
-
-    private static List<Signature> methods(FunctionClass function) {
-        try {
-            return TableContract.methods(function);
-        } catch (LinkageError | TypeNotPresentException e) {
-            function.rejectMissingClass(e);
-            throw e;
-        }
+        List<Signature> methods = TableContract.methods(function);
+        TableShape declared = call.resultType().map(TableShape::declared).orElse(null);
+        // Overload would hold the declared type against the whole sequence, so it gets only the arguments.
+        Overload overload = Overload.choose(
+                function.type(),
+                declared == null ? methods : giving(declared, methods, function),
+                new FunctionCall(call.arguments(), Optional.empty()));
+        return new BoundTable(
+                source, overload, declared == null ? TableShape.inferred(overload.signature()) : declared);
     }
 
     private static List<Signature> giving(TableShape shape, List<Signature> methods, FunctionClass function) {

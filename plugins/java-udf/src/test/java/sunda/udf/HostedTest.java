@@ -35,6 +35,22 @@ abstract class HostedTest {
         return TestJar.compile(home, sources).write(Files.createTempFile(home, "udfs", ".jar"));
     }
 
+    Path hiveJar(HiveVersion hive, String... sources) throws IOException {
+        return TestJar.compileOn(hive, home, sources).write(Files.createTempFile(home, "udfs", ".jar"));
+    }
+
+    /** The source of a {@code GenericUDF} whose {@code evaluate} has this body and gives a string. */
+    static String genericUdf(String name, String body) {
+        return """
+                public class %s extends GenericUDF {
+                    public ObjectInspector initialize(ObjectInspector[] in) { return javaStringObjectInspector; }
+                    public String getDisplayString(String[] children) { return "f"; }
+                    public Object evaluate(DeferredObject[] in) throws HiveException {
+                        try { %s } catch (Exception e) { throw new HiveException(e); }
+                    }
+                }""".formatted(name, body);
+    }
+
     /** Loads a class {@code F} that has these members. */
     FunctionCode function(String members) throws Exception {
         return host.load(jar("public class F { " + members + " }"), "F");

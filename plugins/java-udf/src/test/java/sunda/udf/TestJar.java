@@ -21,29 +21,45 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
-/** A user's jar, compiled against nothing but the JDK and the contract. */
+/** A user's jar, compiled against nothing but the JDK and what the plugin supplies. */
 final class TestJar {
     static final Path PLUGIN = Path.of("target", "plugin");
 
     private static final Pattern CLASS_NAME = Pattern.compile("(?:class|interface|record) (\\w+)");
     private static final String IMPORTS = "import java.math.*; import java.time.*; import java.util.*; ";
+    private static final String HIVE_IMPORTS = """
+            import org.apache.hadoop.hive.ql.exec.*; import org.apache.hadoop.hive.ql.metadata.HiveException;
+            import org.apache.hadoop.hive.ql.udf.generic.*; import org.apache.hadoop.hive.serde2.objectinspector.*;
+            import org.apache.hadoop.hive.serde2.objectinspector.primitive.*; import org.apache.hadoop.io.Text;
+            import static org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory.*;
+            """;
 
     private final Map<String, byte[]> entries = new TreeMap<>();
 
     /** Each source is one file; those that name no package get the usual imports. */
     static TestJar compile(Path scratch, String... sources) throws IOException {
+        return compile(scratch, JarLocator.jarsIn(PLUGIN.resolve("contract")), IMPORTS, sources);
+    }
+
+    /** As {@link #compile}, against a runtime, with Hive's usual imports too. */
+    static TestJar compileOn(HiveVersion hive, Path scratch, String... sources) throws IOException {
+        List<Path> jars = new ArrayList<>(JarLocator.jarsIn(PLUGIN.resolve("hive/shared")));
+        jars.addAll(JarLocator.jarsIn(PLUGIN.resolve("hive").resolve(hive.number)));
+        return compile(scratch, jars, IMPORTS + HIVE_IMPORTS, sources);
+    }
+
+    private static TestJar compile(Path scratch, List<Path> jars, String imports, String... sources)
+            throws IOException {
         Path folder = Files.createTempDirectory(scratch, "build");
         Path classes = Files.createDirectory(folder.resolve("classes"));
-        String contract = JarLocator.jarsIn(PLUGIN.resolve("contract")).stream()
-                .map(Path::toString)
-                .collect(Collectors.joining(":"));
-        List<String> arguments =
-                new ArrayList<>(List.of("-proc:none", "-encoding", "UTF-8", "-cp", contract, "-d", classes.toString()));
+        String classPath = jars.stream().map(Path::toString).collect(Collectors.joining(":"));
+        List<String> arguments = new ArrayList<>(
+                List.of("-proc:none", "-encoding", "UTF-8", "-cp", classPath, "-d", classes.toString()));
         for (String source : sources) {
             Matcher name = CLASS_NAME.matcher(source);
             assertThat(name.find()).isTrue();
             Path file = folder.resolve(name.group(1) + ".java");
-            arguments.add(Files.writeString(file, source.startsWith("package") ? source : IMPORTS + source)
+            arguments.add(Files.writeString(file, source.startsWith("package") ? source : imports + source)
                     .toString());
         }
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
