@@ -25,6 +25,7 @@
       <id>test</id>
       <modules>
         <module>tests</module>
+        <module>tests/hive</module>
       </modules>
     </profile>
     <profile>
