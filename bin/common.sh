@@ -31,3 +31,11 @@ require_tools() {
 }
 
 maven() { (cd "$root" && mvn --batch-mode --quiet -Dstyle.color=never "$@") >&2; }
+
+# Makes a Python environment in the first path, unless it already has the requirements in the second.
+python_environment() {
+    cmp -s "$2" "$1/requirements.txt" && return
+    python3 -m venv "$1" || fail "Python's venv module is missing: apt install python3-venv"
+    "$1/bin/pip" install --quiet --requirement "$2"
+    cp "$2" "$1/requirements.txt"
+}

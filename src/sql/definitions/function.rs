@@ -120,8 +120,8 @@ impl FunctionEntry {
     /// What the class has settled of all that the statement left open. Empty until it is loaded.
     fn inferred_properties(&self) -> Properties {
         let mut inferred = self.function.get().map(Function::loaded_properties).unwrap_or_default();
-        // Doris's functions extend Hive's `UDF` too, and are volatile whatever its annotation says.
-        let is_open = |key: &str| key != "volatility" || self.definition.signature.is_none();
+        // Doris's functions extend Hive's `UDF` too, and keep Doris's defaults.
+        let is_open = |key: &str| !["volatility", "static_load"].contains(&key) || self.definition.signature.is_none();
         inferred.retain(|(key, _)| is_open(key) && property(&self.definition, key).is_none());
         inferred
     }

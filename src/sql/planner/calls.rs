@@ -21,7 +21,7 @@ use crate::function::FunctionKind;
 use crate::sql::blocking;
 use crate::sql::definitions::FunctionEntry;
 use crate::sql::functions::{CallSite, JavaAggregate, JavaScalar, beyond_double};
-use crate::sql::syntax::{FunctionName, Place};
+use crate::sql::syntax::{FunctionName, NO_COLUMNS, Place};
 
 /// Reaches a built-in whose name a user's function has taken.
 const BUILT_IN_DATABASE: &str = "builtin";
@@ -156,11 +156,8 @@ impl CallRewriter<'_> {
         let alias =
             view.lateral_view_name.0.last().and_then(|part| part.as_ident()).cloned().unwrap_or_else(|| "_".into());
         let arguments = positional(&call.args, &name)?.into_iter().cloned().collect();
-        self.views.wrap(
-            from,
-            View { site, outer: outer || view.outer, alias, columns: view.lateral_col_alias },
-            arguments,
-        )
+        let columns = view.lateral_col_alias.into_iter().filter(|column| column.value != NO_COLUMNS).collect();
+        self.views.wrap(from, View { site, outer: outer || view.outer, alias, columns }, arguments)
     }
 
     /// The value of each argument that is the same for every row.

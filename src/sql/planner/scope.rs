@@ -22,7 +22,7 @@ use crate::catalog::Table;
 use crate::error::Error;
 use crate::sql::Session;
 use crate::sql::definitions::{Definitions, FunctionEntry, Relation, expand, plugin_name};
-use crate::sql::syntax::{FunctionName, Mentions, Place, Tokens};
+use crate::sql::syntax::{FunctionName, Mentions, Place, Tokens, respell};
 use crate::sql::tables::{find_table, list_tables};
 
 const MAX_VIEW_DEPTH: usize = 16;
@@ -98,7 +98,7 @@ impl Scope {
     pub(super) fn parse(&self, text: &str) -> Result<Statement> {
         let state = self.0.session.context.state_ref();
         let state = state.read();
-        state.sql_to_statement(text, &state.config_options().sql_parser.dialect).map_err(without_strings)
+        state.sql_to_statement(&respell(text)?, &state.config_options().sql_parser.dialect).map_err(without_strings)
     }
 
     /// Plans on a copy of the engine's state, which gets this statement's functions and tables.

@@ -162,15 +162,35 @@ impl<'a> Cursor<'a> {
     /// The name after a later `STORED AS`.
     pub(super) fn stored_as(&self) -> Option<String> {
         let mut ahead = self.clone();
-        while !ahead.take("STORED AS") {
-            ahead.rest = ahead.rest.get(1..)?;
-        }
-        ahead.string_or_joined("-", "").ok()
+        ahead.skip_past("STORED AS").then(|| ahead.string_or_joined("-", "").ok())?
     }
 
     /// Whether a keyword comes anywhere later.
     pub(super) fn has_ahead(&self, keyword: &str) -> bool {
-        (0..self.rest.len()).any(|skip| Self { rest: &self.rest[skip..], ..self.clone() }.take(keyword))
+        self.clone().skip_past(keyword)
+    }
+
+    /// Moves to just after the next occurrence of a phrase, or else to the end.
+    pub(super) fn skip_past(&mut self, phrase: &str) -> bool {
+        while !self.take(phrase) {
+            let Some(rest) = self.rest.get(1..) else { return false };
+            self.rest = rest;
+        }
+        true
+    }
+
+    /// Moves to just after the next pair of parentheses.
+    pub(super) fn skip_parentheses(&mut self) -> bool {
+        let mut depth = 0;
+        let closing = self.rest.iter().position(|token| {
+            depth += i32::from(token.token == Token::LParen) - i32::from(token.token == Token::RParen);
+            depth == 0 && token.token == Token::RParen
+        });
+        closing.map(|closing| self.rest = &self.rest[closing + 1..]).is_some()
+    }
+
+    pub(super) fn rest(&self) -> &'a [TokenWithSpan] {
+        self.rest
     }
 }
 

@@ -5,6 +5,7 @@ mod cursor;
 mod depth;
 mod functions;
 mod resources;
+mod respell;
 mod script;
 mod types;
 
@@ -12,6 +13,7 @@ use arrow::datatypes::{DataType, Fields};
 use datafusion::common::TableReference;
 
 pub(super) use resources::{ResourceKind, push_numbered};
+pub(super) use respell::{NO_COLUMNS, respell};
 #[cfg(feature = "cli")]
 pub(crate) use script::split_script;
 pub(super) use script::{Mentions, Tokens};

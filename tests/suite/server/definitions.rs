@@ -30,6 +30,7 @@ fn definitions_survive_a_kill_and_a_restart_starts_no_jvm() {
         hive_form("brief", "Values$AddOne").replace("CREATE", "CREATE TEMPORARY"),
         text(&own_jar),
     ));
+    backend.sql(&format!("ADD JAR '{}'; CREATE FUNCTION db.added AS 'acme.Library'", text(jar("library-2"))));
     let stored = backend.home.join("data/definitions.toml");
     assert_eq!(stored.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     assert_says(fs::read_to_string(&stored).unwrap(), &["version = 1", "${env:A_SECRET}"]);
@@ -46,6 +47,7 @@ fn definitions_survive_a_kill_and_a_restart_starts_no_jvm() {
         backend.sql("SELECT inc(1) AS n, fact FROM s.\"É\", p.main.numbers WHERE id <= 1"),
         "n,fact\n2,from-the-environment\n"
     );
+    assert_eq!(backend.sql("SELECT db.added() AS n; LIST JARS"), "n\n2\nResource\n");
     backend.fails("SELECT db.one()", &["library.jar"]);
     fs::copy(jar("library-2"), &own_jar).unwrap();
     assert_eq!(backend.sql("SELECT db.one() AS n"), "n\n2\n");

@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod functions;
+mod hive;
 mod jdbc;
 mod lateral;
 mod runtime;

@@ -22,7 +22,11 @@ pub(crate) fn jar(name: &str) -> PathBuf {
     let (classes, jar) = (built.join(name), built.join(format!("{name}.jar")));
     // Compiled against, and never bundled.
     let mut class_path = vec![home().join("lib/jni/spi/sunda-spi.jar")];
-    class_path.extend((name == "udfs").then(|| self::jar("library-1")));
+    class_path.extend(name.ends_with("udfs").then(|| self::jar("library-1")));
+    if name == "hive-udfs" {
+        let runtime = home().join("plugins/jni/java-udf/hive");
+        class_path.extend(["4", "shared"].iter().flat_map(|folder| files_under(&runtime.join(folder))));
+    }
 
     fs::create_dir_all(&built).unwrap();
     let lock = File::create(built.join(format!("{name}.lock"))).unwrap();

@@ -58,7 +58,7 @@ final class FunctionJars implements Closeable {
 
     private void takeJars(FunctionProperties properties, JarLocator locator) throws IOException {
         List<Checksum> checksums = properties.checksums();
-        for (JarOrigin origin : locator.origins(properties.files(), properties.symbol())) {
+        for (JarOrigin origin : locator.origins(properties)) {
             snapshots.add(JarSnapshot.take(origin, checksums));
             origins.add(origin.name());
             checksums = List.of();

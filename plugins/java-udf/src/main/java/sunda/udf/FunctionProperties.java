@@ -12,12 +12,14 @@ import sunda.spi.PluginException;
  * The checked properties of {@code CREATE FUNCTION}.
  *
  * @param files in class path order; empty when the function names none
+ * @param addedJars those of {@code ADD JAR}, which come after the files, or after the installation's folders
  * @param resources the files of {@code USING FILE}
  * @param checksums what the first jar must have
  */
 record FunctionProperties(
         String symbol,
         List<String> files,
+        List<String> addedJars,
         List<String> resources,
         Optional<Boolean> staticLoad,
         Optional<HiveVersion> hiveVersion,
@@ -29,6 +31,7 @@ record FunctionProperties(
         Optional<Boolean> staticLoad = Optional.empty();
         Optional<HiveVersion> hiveVersion = Optional.empty();
         Map<Integer, String> files = new TreeMap<>();
+        Map<Integer, String> addedJars = new TreeMap<>();
         Map<Integer, String> resources = new TreeMap<>();
         List<Checksum> checksums = new ArrayList<>();
         for (Map.Entry<String, String> property : properties.entrySet()) {
@@ -50,6 +53,8 @@ record FunctionProperties(
             } else {
                 if (key.startsWith("resource")) {
                     resources.put(position(key, "resource"), value);
+                } else if (key.startsWith("added_jar")) {
+                    addedJars.put(position(key, "added_jar"), value);
                 } else if (files.put(key.equals("object_file") ? 0 : position(key, "file"), value) != null) {
                     throw invalid("'object_file' is the old name of 'file', and both are set; keep only 'file'");
                 }
@@ -64,6 +69,7 @@ record FunctionProperties(
         return new FunctionProperties(
                 symbol,
                 List.copyOf(files.values()),
+                List.copyOf(addedJars.values()),
                 List.copyOf(resources.values()),
                 staticLoad,
                 hiveVersion,
@@ -82,8 +88,8 @@ record FunctionProperties(
             }
         }
         throw invalid("unknown property '" + key + "'; the known ones are symbol, file (then file.1, file.2 and so on),"
-                + " resource (likewise), md5, sha256, static_load, hive_version, analytic, type, always_nullable,"
-                + " volatility and expiration_time");
+                + " added_jar and resource (likewise), md5, sha256, static_load, hive_version, analytic, type,"
+                + " always_nullable, volatility and expiration_time");
     }
 
     private static boolean parseBoolean(String key, String value) {

@@ -24,8 +24,9 @@ final class JarLocator {
         folders = List.of(root.resolve("plugins").resolve("java_extensions"), root.resolve("custom_lib"));
     }
 
-    /** Files and downloads in class path order; never empty. {@code symbol} is for messages. */
-    List<JarOrigin> origins(List<String> files, String symbol) throws IOException {
+    /** Files and downloads in class path order; never empty. */
+    List<JarOrigin> origins(FunctionProperties properties) throws IOException {
+        List<String> files = properties.files();
         List<JarOrigin> origins = new ArrayList<>();
         for (String file : files) {
             origins.add(origin(file, "jar"));
@@ -37,11 +38,15 @@ final class JarLocator {
                 }
             }
         }
+        for (String added : properties.addedJars()) {
+            origins.add(origin(added, "jar"));
+        }
         if (origins.isEmpty()) {
             throw new PluginException(
                     ErrorKind.NOT_FOUND,
-                    "the function names no jar for " + symbol + ", and there is none in " + folders.get(0) + " or "
-                            + folders.get(1) + "; set the property 'file', or put the jar in one of those folders");
+                    "the function names no jar for " + properties.symbol() + ", and there is none in " + folders.get(0)
+                            + " or " + folders.get(1)
+                            + "; set the property 'file', or put the jar in one of those folders");
         }
         return origins;
     }
