@@ -269,8 +269,8 @@
         <configuration>
           <archive>
             <manifestEntries>
-              <!-- Hive reflects on these. -->
-              <Add-Opens>java.base/java.lang.reflect java.base/java.net</Add-Opens>
+              <!-- Hive reflects on these; its function reflect makes an object even of java.lang.Math. -->
+              <Add-Opens>java.base/java.lang java.base/java.lang.reflect java.base/java.net</Add-Opens>
             </manifestEntries>
           </archive>
         </configuration>

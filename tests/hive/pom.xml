@@ -145,6 +145,7 @@
             <exclude>org.apache.hive:hive-exec</exclude>
             <exclude>org.apache.hadoop:hadoop-client-api</exclude>
           </classpathDependencyExcludes>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <workingDirectory>${project.build.directory}/working-folder</workingDirectory>
           <systemPropertyVariables>
             <plugin.directory>${plugin.directory}</plugin.directory>

@@ -6,6 +6,7 @@ import java.util.Set;
 /** What the name of a class, written with slashes, says about its place in Hive's world. */
 final class HiveNames {
     static final String UDF = "org/apache/hadoop/hive/ql/exec/UDF";
+    static final String UDAF = "org/apache/hadoop/hive/ql/exec/UDAF";
     static final String UDF_TYPE = "org/apache/hadoop/hive/ql/udf/UDFType";
     static final String METHOD_RESOLVER = "org/apache/hadoop/hive/ql/exec/UDFMethodResolver";
     /** Only a jar that bundles the whole of Hive has it. */
@@ -13,7 +14,7 @@ final class HiveNames {
 
     /** The ancestors of the functions that only the bridge can call. */
     static final Set<String> GENERIC_BASES = Set.of(
-            "org/apache/hadoop/hive/ql/exec/UDAF",
+            UDAF,
             "org/apache/hadoop/hive/ql/udf/generic/AbstractGenericUDAFResolver",
             "org/apache/hadoop/hive/ql/udf/generic/GenericUDAFResolver",
             "org/apache/hadoop/hive/ql/udf/generic/GenericUDAFResolver2",

@@ -10,10 +10,16 @@ record LoadErrors(String symbol, String jars) {
         Throwable error = failure instanceof ExceptionInInitializerError ? failure.getCause() : failure;
         if ((error instanceof NoClassDefFoundError || error instanceof TypeNotPresentException)
                 && error.getCause() instanceof ClassNotFoundException missing) {
+            boolean isHives =
+                    HiveNames.isHive(String.valueOf(missing.getMessage()).replace('.', '/'));
             throw new PluginException(
                     ErrorKind.NOT_FOUND,
                     symbol + " needs the class " + missing.getMessage() + ", which is not in " + jars + "; bundle that"
-                            + " library in the jar, or add the library's jar to the function",
+                            + " library in the jar, or add the library's jar to the function"
+                            + (isHives
+                                    ? "; if another release of Hive has it, change the property '"
+                                            + HiveVersion.PROPERTY + "'"
+                                    : ""),
                     failure);
         }
     }

@@ -64,6 +64,14 @@ final class References {
             ClassUses uses = new ClassUses(outline);
             authored.put(name, uses);
             pending.addAll(uses.classes);
+            if (lineage.names.contains(HiveNames.UDAF) && lineage.names.contains(name)) {
+                // No code names an old-style aggregate's evaluators: Hive finds them among its nested classes.
+                for (String mention : mentions) {
+                    if (mention.startsWith(name + "$")) {
+                        pending.add(mention);
+                    }
+                }
+            }
         } else {
             libraryMentions.addAll(mentions);
         }

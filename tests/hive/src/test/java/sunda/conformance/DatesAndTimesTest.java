@@ -164,11 +164,12 @@ class DatesAndTimesTest {
     @OnBothRuntimes
     void theWrongRuntimeIsAnErrorThatNamesTheRemedy(String runtime) {
         String other = runtime.equals("2") ? "4" : "2";
-        for (String name : List.of("Dates$Show", "Dates$Next")) {
+        for (String name : List.of("Dates$Show", "Dates$Next", "Dates$Parse")) {
+            Column values = name.endsWith("Parse") ? Column.of(Type.STRING, DATES.toArray()) : dates(DATES);
             assertThatThrownBy(
                             () -> Host.shared()
                                     .load(other, "dates." + name, jars.get(runtime))
-                                    .on(dates(DATES))
+                                    .on(values)
                                     .scalar(),
                             name)
                     .isInstanceOf(PluginException.class)

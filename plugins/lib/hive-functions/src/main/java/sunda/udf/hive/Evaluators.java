@@ -60,8 +60,10 @@ final class Evaluators {
         Object function = instance.newFunction();
         GenericUDAFResolver resolver =
                 function instanceof GenericUDAFResolver generic ? generic : new GenericUDAFBridge((UDAF) function);
+        // SQL's only aggregate call without arguments is that of count(*).
+        boolean allColumns = instance.arguments.count() == 0;
         SimpleGenericUDAFParameterInfo call =
-                new SimpleGenericUDAFParameterInfo(instance.arguments.inspectors(), false, false, false);
+                new SimpleGenericUDAFParameterInfo(instance.arguments.inspectors(), false, false, allColumns);
         GenericUDAFEvaluator evaluator = resolver instanceof GenericUDAFResolver2 newer
                 ? newer.getEvaluator(call)
                 : resolver.getEvaluator(call.getParameters());

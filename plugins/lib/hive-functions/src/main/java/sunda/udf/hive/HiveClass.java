@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.exec.UDAF;
 import org.apache.hadoop.hive.ql.exec.UDF;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
@@ -33,6 +34,9 @@ final class HiveClass {
             "UDFCurrentDB");
     /** Hive 2 calls these deterministic, for want of a better word. */
     private static final Set<String> READ_THE_CLOCK = Set.of("GenericUDFCurrentDate", "GenericUDFCurrentTimestamp");
+
+    private static final Pattern DATE_CLASS =
+            Pattern.compile("(java\\.sql|hive\\.common\\.type|hive\\.serde2\\.io)\\.(Date|Timestamp)");
 
     private final Class<?> type;
     private final ClassLoader inspected;
@@ -133,6 +137,18 @@ final class HiveClass {
         } else if (cause instanceof SemanticException && cause.getCause() == null && cause.getMessage() != null) {
             return new PluginException(kind, what + ": " + cause.getMessage());
         }
-        return new PluginException(kind, what + ": " + cause, cause);
+        return new PluginException(kind, what + ": " + cause + runtimeAdvice(cause), cause);
+    }
+
+    /** Code for another release of Hive misses a member, or meets a class of dates that it does not expect. */
+    private static String runtimeAdvice(Throwable cause) {
+        String message = String.valueOf(cause.getMessage());
+        boolean missesMember = cause instanceof IncompatibleClassChangeError && message.contains(".hive.");
+        if (!missesMember && !DATE_CLASS.matcher(message).find()) {
+            return "";
+        }
+        return "; it ran on Hive " + (Times.HIVE_4 ? 4 : 2)
+                + ", so if it was built for another release, set the property 'hive_version' to "
+                + (Times.HIVE_4 ? 2 : 4);
     }
 }

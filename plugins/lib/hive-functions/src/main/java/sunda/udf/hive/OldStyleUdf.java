@@ -5,7 +5,10 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.exec.DefaultUDFMethodResolver;
+import org.apache.hadoop.hive.ql.exec.NoMatchingMethodException;
 import org.apache.hadoop.hive.ql.exec.UDF;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -15,6 +18,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
 
 /**
  * Calls a UDF's {@code evaluate} with Hive's own resolver and conversions. Hive's GenericUDFBridge does the same, but
@@ -22,6 +27,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
  */
 @SuppressWarnings("deprecation") // UDF is what many jars are built on.
 final class OldStyleUdf extends GenericUDF {
+    private static final Pattern OLD_DATES =
+            Pattern.compile("java\\.sql\\.(Date|Timestamp)\\b|(?<=hive\\.serde2\\.io\\.)(Date|Timestamp)Writable\\b");
+
     private final UDF function;
     private Method method;
     private GenericUDFUtils.ConversionHelper conversions;
@@ -42,12 +50,36 @@ final class OldStyleUdf extends GenericUDF {
             types.add(TypeInfoUtils.getTypeInfoFromObjectInspector(argument));
         }
         Method exact = exactMatch(types);
-        method = exact != null ? exact : function.getResolver().getEvalMethod(types);
+        method = exact != null ? exact : resolve(types);
+        rejectOldDates(method.getGenericReturnType().getTypeName());
         method.setAccessible(true);
         conversions = new GenericUDFUtils.ConversionHelper(method, arguments);
         values = new Object[arguments.length];
         return ObjectInspectorFactory.getReflectionObjectInspector(
                 method.getGenericReturnType(), ObjectInspectorFactory.ObjectInspectorOptions.JAVA);
+    }
+
+    private Method resolve(List<TypeInfo> types) throws UDFArgumentException {
+        try {
+            return function.getResolver().getEvalMethod(types);
+        } catch (NoMatchingMethodException e) {
+            for (Method candidate : function.getClass().getMethods()) {
+                if (candidate.getName().equals("evaluate")) {
+                    rejectOldDates(candidate.toGenericString());
+                }
+            }
+            throw e;
+        }
+    }
+
+    /** Hive 4 would take Hive 2's classes of dates for structs of their private fields. */
+    private static void rejectOldDates(String declaration) {
+        Matcher old = OLD_DATES.matcher(declaration);
+        if (Times.HIVE_4 && old.find()) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT,
+                    "it uses Hive 2's " + old.group() + "; set the property 'hive_version' to 2, or leave it out");
+        }
     }
 
     /** What the default resolver would choose, when that is plain without loading it; otherwise null. */
