@@ -38,10 +38,7 @@ fn main() -> Outcome {
                 times[0].push(time);
                 times[1].push(baseline);
             }
-            let [time, baseline] = times.map(|mut times| {
-                times[1..].sort_by(f64::total_cmp);
-                times[1 + ROUNDS / 2]
-            });
+            let [time, baseline] = times.map(|mut times| support::median(times.split_off(1)));
             let verdict = if baseline / time >= TARGET { "" } else { " missed" };
             println!("{group_count:9} {time:7.2} {baseline:7.2} {:6.2}x {TARGET:6.1}x{verdict}", baseline / time);
         }

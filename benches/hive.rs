@@ -18,7 +18,7 @@ use parquet::file::properties::WriterProperties;
 use sunda::arrow::array::{ArrayRef, AsArray, Int32Array, Int64Array, RecordBatch, StringArray};
 use sunda::arrow::datatypes::{DataType, Int32Type, Int64Type};
 use sunda::{AggregateFunction, ScalarFunction};
-use support::{Bench, Outcome, ROWS, Random};
+use support::{Bench, Outcome, ROWS, Random, median};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// One for each core.
@@ -53,11 +53,6 @@ fn main() -> Outcome {
 fn report(name: &str, seconds: f64, spark: f64, target: f64) {
     let verdict = if spark / seconds >= target { "" } else { " missed" };
     println!("{name:12} {seconds:7.3} {spark:7.3} {:6.2}x {target:6.1}x{verdict}", spark / seconds);
-}
-
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
 }
 
 /// The answer, and the median seconds.

@@ -4,9 +4,11 @@ mod support;
 
 use std::hint::black_box;
 use std::sync::Arc;
+use std::time::Instant;
 
 use sunda::arrow::array::{ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
 use sunda::arrow::compute::kernels::numeric::add_wrapping;
+use sunda::arrow::datatypes::DataType;
 use sunda::{ScalarFunction, Sunda};
 use support::{Bench, Outcome, ROWS, Random};
 
@@ -50,8 +52,27 @@ fn main() -> Outcome {
         let mut native = || Ok(black_box(add_wrapping(&dense[0], &dense[1])).map(drop)?);
         let [limit] = support::nanos_per_row([&mut native])?;
         println!("{:24} {limit:7.2}", "arrow-rs add (the limit)");
-        Ok(())
+        fresh_classes(&bench, &batch_of(&dense)?)
     })
+}
+
+/// What a query pays for classes of its own, which are loaded and compiled anew.
+fn fresh_classes(bench: &Bench, batch: &RecordBatch) -> Outcome {
+    const QUERIES: usize = 41;
+    println!("\nms a query of add\n{:>9} {:>12} {:>12}", "rows", "static_load", "without");
+    for batches in [1, 100, 10_000] {
+        let median = |static_load: &str| -> Outcome<f64> {
+            let add = bench.sunda.function(&bench.jar, "sunda.bench.udf.Add").property("static_load", static_load);
+            let query = |_| -> Outcome<f64> {
+                let (started, bound) = (Instant::now(), add.scalar(&[DataType::Int64, DataType::Int64])?);
+                (0..batches).try_for_each(|_| bound.call(batch).map(drop))?;
+                Ok(started.elapsed().as_secs_f64() * 1e3)
+            };
+            Ok(support::median((0..QUERIES).map(query).collect::<Outcome<_>>()?))
+        };
+        println!("{:9} {:12.2} {:12.2}", batches * ROWS, median("true")?, median("false")?);
+    }
+    Ok(())
 }
 
 fn batch_of(columns: &[ArrayRef]) -> Outcome<RecordBatch> {

@@ -54,10 +54,12 @@ pub(crate) fn nanos_per_row<const N: usize>(mut ways: [&mut dyn FnMut() -> Outco
             );
         }
     }
-    Ok(samples.map(|mut samples: Vec<f64>| {
-        samples.sort_by(f64::total_cmp);
-        samples[samples.len() / 2]
-    }))
+    Ok(samples.map(median))
+}
+
+pub(crate) fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
 }
 
 /// A seeded generator, so that every run has the same data.
