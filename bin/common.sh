@@ -39,3 +39,9 @@ python_environment() {
     "$1/bin/pip" install --quiet --requirement "$2"
     cp "$2" "$1/requirements.txt"
 }
+
+# Debian keeps database servers off the path.
+with_server_programs() {
+    local folder
+    for folder in /usr/lib/postgresql/*/bin /usr/sbin; do PATH+=:$folder; done
+}

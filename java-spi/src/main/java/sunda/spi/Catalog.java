@@ -17,4 +17,16 @@ public interface Catalog extends Resource {
      * @return empty when the schema or the table does not exist
      */
     Optional<Table> table(String schema, String name) throws Exception;
+
+    /**
+     * The rows of a query in the source's own language.
+     *
+     * @return empty when the source has none
+     */
+    default Optional<Table> query(String text) throws Exception {
+        return Optional.empty();
+    }
+
+    /** Serves {@code REFRESH TABLE}: forgets what is cached of a table. {@code REFRESH CATALOG} opens a new catalog. */
+    default void refresh(String schema, String name) throws Exception {}
 }

@@ -15,5 +15,7 @@ public enum ErrorKind {
     /** The host cancelled the work. */
     CANCELLED,
     /** A memory or size limit was reached. */
-    RESOURCE_EXHAUSTED
+    RESOURCE_EXHAUSTED,
+    /** A commit got no answer, so its rows may or may not have been kept. */
+    UNKNOWN_OUTCOME
 }

@@ -20,6 +20,10 @@ public interface Plugin {
         return List.of();
     }
 
+    default List<WriterFactory> writers() {
+        return List.of();
+    }
+
     default List<FunctionFactory> functions() {
         return List.of();
     }

@@ -1,6 +1,7 @@
 package sunda.spi;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** A table as one statement sees it. Many threads may use it at once. It is closed after its plans. */
@@ -17,4 +18,14 @@ public interface Table extends Resource {
 
     /** Must be cheap, since the host may discard a plan unread: leave listing to {@link ScanPlan#nextSplits}. */
     ScanPlan plan(ScanRequest request) throws Exception;
+
+    /**
+     * Serves {@code INSERT INTO}, and must have no effect itself.
+     *
+     * @param columns some of the table's columns, in the order of the batches; the others get their defaults
+     * @return empty when the table takes no writes
+     */
+    default Optional<WritePlan> planWrite(List<Field> columns) throws Exception {
+        return Optional.empty();
+    }
 }
