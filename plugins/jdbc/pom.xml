@@ -60,6 +60,30 @@
                   <version>${sqlite.version}</version>
                   <destFileName>sqlite.jar</destFileName>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.postgresql</groupId>
+                  <artifactId>postgresql</artifactId>
+                  <version>42.7.15</version>
+                  <destFileName>postgresql.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mariadb.jdbc</groupId>
+                  <artifactId>mariadb-java-client</artifactId>
+                  <version>4.0.0</version>
+                  <destFileName>mariadb.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.mysql</groupId>
+                  <artifactId>mysql-connector-j</artifactId>
+                  <version>9.7.0</version>
+                  <destFileName>mysql.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.duckdb</groupId>
+                  <artifactId>duckdb_jdbc</artifactId>
+                  <version>2.0.0.1</version>
+                  <destFileName>duckdb.jar</destFileName>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>
