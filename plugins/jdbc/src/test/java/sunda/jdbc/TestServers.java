@@ -45,7 +45,12 @@ final class TestServers implements AfterEachCallback {
             if (port == null) {
                 throw new IllegalStateException(variable + " is not set; run the tests with bin/test");
             }
-            return "jdbc:" + kind + "://127.0.0.1:" + port + "/" + name;
+            // The test servers have no TLS, which MariaDB's driver asks for by default.
+            return "jdbc:" + kind + "://127.0.0.1:" + port + "/" + name + (isPostgres() ? "" : "?sslMode=" + noTls());
+        }
+
+        private String noTls() {
+            return kind.equals("mysql") ? "DISABLED" : "disable";
         }
 
         Map<String, String> properties() {
