@@ -12,6 +12,7 @@
   <modules>
     <module>lib/hive-functions</module>
     <module>java-udf</module>
+    <module>java-writer</module>
     <module>jdbc</module>
   </modules>
 

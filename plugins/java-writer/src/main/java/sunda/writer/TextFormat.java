@@ -1,0 +1,79 @@
+package sunda.writer;
+
+import static sunda.writer.Settings.invalid;
+
+import java.io.IOException;
+import java.io.Writer;
+
+/** Joins values into lines that a reader splits in only one way, with RFC 4180's quotes. */
+final class TextFormat {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    private final String separator;
+    private final String delimiter;
+    private final String nullValue;
+
+    TextFormat(String separator, String delimiter, String nullValue) {
+        this.separator = requireUsable("column_separator", separator);
+        this.delimiter = requireUsable("line_delimiter", delimiter);
+        this.nullValue = nullValue;
+        if (separator.contains(delimiter) || delimiter.contains(separator)) {
+            throw invalid("one of 'column_separator' and 'line_delimiter' contains the other; change one");
+        }
+        if (isMisread(nullValue)) {
+            throw invalid("'null_value' is never quoted, so it cannot hold a quote, a line break, a byte order mark,"
+                    + " the 'column_separator' or the 'line_delimiter', nor run into one of those two; change it");
+        }
+    }
+
+    private static String requireUsable(String key, String value) {
+        if (value.isEmpty() || value.contains("\"") || value.contains(BYTE_ORDER_MARK)) {
+            throw invalid("'" + key + "' cannot be empty, or hold a double quote or a byte order mark; change it");
+        }
+        return value;
+    }
+
+    void writeLine(Writer out, String[] values) throws IOException {
+        for (int i = 0; i < values.length; i++) {
+            String value = values[i];
+            if (value == null) {
+                out.write(nullValue);
+            } else if (value.equals(nullValue) || isBlankLine(values) || isMisread(value)) {
+                out.write('"');
+                out.write(value.replace("\"", "\"\""));
+                out.write('"');
+            } else {
+                out.write(value);
+            }
+            out.write(i + 1 < values.length ? separator : delimiter);
+        }
+    }
+
+    /** Many readers skip one. */
+    private static boolean isBlankLine(String[] values) {
+        return values.length == 1 && values[0].isEmpty();
+    }
+
+    /** Whether a reader would get something else back if the value had no quotes. */
+    private boolean isMisread(String value) {
+        return value.indexOf('"') >= 0
+                || value.indexOf('\n') >= 0
+                || value.indexOf('\r') >= 0
+                || value.startsWith(BYTE_ORDER_MARK)
+                || startsWithin(value, separator)
+                || startsWithin(value, delimiter);
+    }
+
+    /** A mark may also start in the value and end in the one after it, as {@code ||} does after {@code a|}. */
+    private boolean startsWithin(String value, String mark) {
+        for (int inside = 1; inside < mark.length(); inside++) {
+            int rest = mark.length() - inside;
+            if (value.regionMatches(value.length() - inside, mark, 0, inside)
+                    && (separator.regionMatches(0, mark, inside, rest)
+                            || delimiter.regionMatches(0, mark, inside, rest))) {
+                return true;
+            }
+        }
+        return value.contains(mark);
+    }
+}
