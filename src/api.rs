@@ -16,6 +16,7 @@ use crate::metrics::SundaCollector;
 use crate::plugin::{Context, FactoryKind, PluginStatus, to_properties};
 use crate::query::{Query, QueryBuilder};
 use crate::scan::{ScanSpec, Scanner};
+use crate::write::{WriteSpec, Writer};
 
 /// A set of plugins, and the way to the process's JVM. Clones are cheap, and share everything.
 ///
@@ -94,6 +95,18 @@ impl Sunda {
         let factory = self.context.registry.factory(plugin, factory, FactoryKind::Scanner)?;
         let spec = ScanSpec { factory: &factory, properties: &to_properties(properties), split: None, columns: None };
         Scanner::open(&self.context, &spec)
+    }
+
+    /// Opens a plugin's writer directly, for batches of these columns.
+    pub fn writer(
+        &self,
+        plugin: &str,
+        factory: &str,
+        properties: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+        columns: &Fields,
+    ) -> Result<Writer> {
+        let factory = self.context.registry.factory(plugin, factory, FactoryKind::Writer)?;
+        WriteSpec::new(&self.context, factory, to_properties(properties), columns)?.open()
     }
 
     /// Opens a plugin's catalog.

@@ -27,6 +27,8 @@ pub enum ErrorKind {
     InvalidValue,
     /// A database, file system or service failed.
     External,
+    /// A commit got no answer, so its rows may or may not have been kept.
+    UnknownOutcome,
     /// Java code threw an exception that its plugin did not explain.
     JavaException,
     /// The query was cancelled.

@@ -41,6 +41,7 @@ mod plugin;
 
 mod function;
 mod scan;
+mod write;
 
 mod catalog;
 
@@ -79,3 +80,4 @@ pub use server::Server;
 #[cfg(feature = "sql")]
 pub use sql::Session;
 pub use usage::Usage;
+pub use write::Writer;

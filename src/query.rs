@@ -39,6 +39,8 @@ struct State {
     meter: Meter,
     functions: Mutex<BTreeSet<String>>,
     ended: OnceLock<Error>,
+    /// Present while cancellation is deferred, with the reason if one has come.
+    deferred: Mutex<Option<Option<Error>>>,
     running: Mutex<Vec<Arc<dyn Interruptible>>>,
     /// Dropping it wakes the thread that waits for the deadline.
     watchdog: OnceLock<mpsc::Sender<()>>,
@@ -76,6 +78,7 @@ impl QueryBuilder {
             meter: Meter::default(),
             functions: Mutex::default(),
             ended: OnceLock::new(),
+            deferred: Mutex::default(),
             running: Mutex::default(),
             watchdog: OnceLock::new(),
         }));
@@ -129,7 +132,10 @@ impl Query {
     }
 
     fn end(&self, reason: Error) {
-        if self.0.ended.set(reason.in_query(self.id())).is_ok() {
+        let mut deferred = self.0.deferred.lock();
+        if let Some(waiting) = &mut *deferred {
+            waiting.get_or_insert(reason);
+        } else if self.0.ended.set(reason.in_query(self.id())).is_ok() {
             let running = self.0.running.lock().clone();
             running.into_iter().for_each(Interruptible::interrupt);
         }
@@ -198,6 +204,19 @@ impl WeakQuery {
 impl Query {
     pub(crate) fn downgrade(&self) -> WeakQuery {
         WeakQuery(Arc::downgrade(&self.0))
+    }
+
+    /// For a statement that is about to commit, and so must report what became of that and never a cancellation.
+    pub(crate) fn defer_cancellation(&self) -> Result<()> {
+        self.check()?;
+        self.0.deferred.lock().get_or_insert(None);
+        self.check()
+    }
+
+    /// For the query's next statement.
+    pub(crate) fn resume_cancellation(&self) {
+        let waiting = self.0.deferred.lock().take().flatten();
+        waiting.into_iter().for_each(|reason| self.end(reason));
     }
 
     pub(crate) fn age(&self) -> Duration {

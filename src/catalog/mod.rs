@@ -11,7 +11,7 @@ pub use filter::{Comparison, Filter, FilterSupport};
 pub use plan::{ScanPlan, ScanRequest, Split};
 pub use table::Table;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::jvm::{Decoder, Encoder, Operation};
 use crate::plugin::{Context, Factory, FactoryKind, Handle};
 use crate::query::Query;
@@ -71,6 +71,24 @@ impl Catalog {
         request.text(schema).text(name);
         let reply = self.handle.call(Operation::ResolveTable, self.context.query.as_ref()).request(request).run()?;
         Table::from_reply(&self.context, &self.factory, reply)
+    }
+
+    /// The rows of a query in the source's own language, which is sent as it is.
+    pub fn query(&self, text: &str) -> Result<Table> {
+        let mut request = Encoder::default();
+        request.text(text);
+        let reply = self.handle.call(Operation::ResolveQuery, self.context.query.as_ref()).request(request).run()?;
+        Table::from_reply(&self.context, &self.factory, reply)?.ok_or_else(|| {
+            let message = format!("plugin {} takes no queries; name a table instead", self.factory.plugin().name());
+            Error::new(ErrorKind::Unsupported, message)
+        })
+    }
+
+    /// Makes the plugin forget what it has cached of a table.
+    pub fn refresh(&self, schema: &str, name: &str) -> Result<()> {
+        let mut request = Encoder::default();
+        request.text(schema).text(name);
+        self.handle.call(Operation::RefreshTable, self.context.query.as_ref()).request(request).run().map(drop)
     }
 }
 

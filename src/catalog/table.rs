@@ -6,11 +6,12 @@ use std::sync::Arc;
 use arrow::datatypes::{Field, Fields, Schema, SchemaRef};
 
 use super::{CATALOG_FACTORY, SCANNER_FACTORY, ScanPlan, ScanRequest};
-use crate::error::Result;
-use crate::exchange::{canonical, decode_fields, encode_fields};
+use crate::error::{Error, ErrorKind, Result};
+use crate::exchange::{canonical, decode_fields, encode_fields, require_supported};
 use crate::jvm::{Encoder, Operation};
 use crate::plugin::{Context, Factory, FactoryKind, Handle, Properties, Reply};
 use crate::scan::{ScanSpec, find_column};
+use crate::write::{WriteSpec, Writer};
 
 /// A pinned table: every plan of it reads the same version, where the source has versions.
 #[derive(Clone)]
@@ -123,6 +124,32 @@ impl Table {
     /// Plans a scan. Blocks.
     pub fn plan(&self, request: &ScanRequest) -> Result<ScanPlan> {
         ScanPlan::new(self, request)
+    }
+
+    /// Opens a writer of batches with these columns, in this order. The others get their defaults. Blocks.
+    pub fn writer(&self, columns: &[impl AsRef<str>]) -> Result<Writer> {
+        self.plan_write(columns)?.open()
+    }
+
+    pub(crate) fn plan_write(&self, columns: &[impl AsRef<str>]) -> Result<WriteSpec> {
+        let read_only = || {
+            let message = format!("plugin {} takes no writes to this table; write to another", self.plugin());
+            Error::new(ErrorKind::Unsupported, message)
+        };
+        let Source::Planned(handle) = &self.source else { return Err(read_only()) };
+        let source_column = |name: &str| {
+            let column = &self.source_columns[find_column(self.schema.fields(), name)?];
+            require_supported(column).map(|()| Arc::clone(column))
+        };
+        let columns: Fields = columns.iter().map(|name| source_column(name.as_ref())).collect::<Result<_>>()?;
+        let mut request = Encoder::default();
+        encode_fields(&mut request, &columns)?;
+        let mut reply = handle.call(Operation::PlanWrite, self.context.query.as_ref()).request(request).run()?.data;
+        if !reply.flag()? {
+            return Err(read_only());
+        }
+        let factory = self.factory.plugin().factory(&reply.text()?, FactoryKind::Writer)?;
+        WriteSpec::new(&self.context, factory, reply.properties()?, &columns)
     }
 }
 

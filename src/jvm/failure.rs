@@ -31,6 +31,7 @@ fn describe(plugin_kind: &str, chain: Vec<JavaException>, stack: String) -> Erro
         "EXTERNAL" => Some(ErrorKind::External),
         "CANCELLED" => Some(ErrorKind::Cancelled),
         "RESOURCE_EXHAUSTED" => Some(ErrorKind::ResourceExhausted),
+        "UNKNOWN_OUTCOME" => Some(ErrorKind::UnknownOutcome),
         _ => None,
     };
     let mut message = String::new();
@@ -46,7 +47,7 @@ fn describe(plugin_kind: &str, chain: Vec<JavaException>, stack: String) -> Erro
     let kind = match chain.iter().find_map(exhaustion_remedy) {
         Some(remedy) => {
             message = format!("{message}; {remedy}");
-            ErrorKind::ResourceExhausted
+            explained.filter(|kind| *kind == ErrorKind::UnknownOutcome).unwrap_or(ErrorKind::ResourceExhausted)
         }
         None => explained.unwrap_or(ErrorKind::JavaException),
     };

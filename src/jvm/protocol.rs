@@ -37,6 +37,12 @@ pub(crate) enum Operation {
     OpenTable,
     PlanScan,
     NextSplits,
+    ResolveQuery,
+    RefreshTable,
+    PlanWrite,
+    OpenWriter,
+    Write,
+    Commit,
 }
 
 /// Writes a request: little-endian numbers, and lengths before strings, byte strings and lists. Text is UTF-8, which

@@ -34,13 +34,15 @@ pub enum FactoryKind {
     Catalog,
     /// Scanners.
     Scanner,
+    /// Writers.
+    Writer,
     /// Users' functions.
     Function,
 }
 
 impl FactoryKind {
     /// In the order in which Java lists a plugin's factories.
-    pub(super) const ALL: [Self; 3] = [Self::Catalog, Self::Scanner, Self::Function];
+    pub(super) const ALL: [Self; 4] = [Self::Catalog, Self::Scanner, Self::Writer, Self::Function];
 }
 
 impl fmt::Display for FactoryKind {
@@ -48,6 +50,7 @@ impl fmt::Display for FactoryKind {
         f.pad(match self {
             Self::Catalog => "catalog",
             Self::Scanner => "scanner",
+            Self::Writer => "writer",
             Self::Function => "function",
         })
     }

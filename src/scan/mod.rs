@@ -52,22 +52,30 @@ impl Scanner {
     /// The next batch, or `None` at the end. Runs Java on this thread.
     pub fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
         let mut shared = self.shared.lock();
-        shared.ready.take().unwrap_or_else(|| shared.source.read())
+        loop {
+            if let Some(read) = shared.ready.take().or_else(|| shared.source.step()) {
+                return read;
+            }
+        }
     }
 
     /// As [`next_batch`](Self::next_batch), on Sunda's own threads. Works under any async runtime, and dropping the
     /// future loses no batch.
     pub async fn next_batch_async(&mut self) -> Result<Option<RecordBatch>> {
-        let shared = Arc::clone(&self.shared);
-        let read_ahead = move || {
-            let mut shared = shared.lock();
-            if shared.ready.is_none() {
-                shared.ready = Some(shared.source.read());
+        // A scanner that has no rows yet, as when it waits for a connection, gives its thread back.
+        loop {
+            let shared = Arc::clone(&self.shared);
+            let read_ahead = move || {
+                let mut shared = shared.lock();
+                if shared.ready.is_none() {
+                    shared.ready = shared.source.step();
+                }
+                Ok(shared.ready.is_some())
+            };
+            if self.pool.run(read_ahead).await? {
+                return self.next_batch();
             }
-            Ok(())
-        };
-        self.pool.run(read_ahead).await?;
-        self.next_batch()
+        }
     }
 
     /// The plugin's own totals for this scan, by name. Known once the stream has ended.

@@ -78,21 +78,22 @@ impl Source {
         &self.statistics
     }
 
+    /// One call's batch, or the end; `None` when the call gave no rows yet.
+    ///
     /// Closes the Java scanner as soon as it ends or fails, so that a connection is not held while rows are consumed.
-    pub(super) fn read(&mut self) -> Result<Option<RecordBatch>> {
-        while !self.ended {
-            match self.read_once() {
-                Ok(batch) if batch.num_rows() == 0 => {}
-                Ok(batch) => return Ok(Some(batch)),
-                Err(error) => {
-                    self.ended = true;
-                    // The first failure is the one that explains.
-                    let _ = self.handle.close();
-                    return Err(self.handle.fail(error, self.query.as_ref()));
-                }
+    pub(super) fn step(&mut self) -> Option<Result<Option<RecordBatch>>> {
+        if self.ended {
+            return Some(Ok(None));
+        }
+        match self.read_once() {
+            Ok(batch) => (batch.num_rows() > 0).then_some(Ok(Some(batch))),
+            Err(error) => {
+                self.ended = true;
+                // The first failure is the one that explains.
+                let _ = self.handle.close();
+                Some(Err(self.handle.fail(error, self.query.as_ref())))
             }
         }
-        Ok(None)
     }
 
     fn read_once(&mut self) -> Result<RecordBatch> {

@@ -1,13 +1,10 @@
 //! Catalogs, schemas and tables, as a client's browser asks for them: only the catalogs that it names are opened.
 
-use arrow::datatypes::SchemaRef;
-use datafusion::common::TableReference;
 use datafusion::datasource::TableType;
 use datafusion::error::Result;
 
 use super::Session;
 use super::definitions::Relation;
-use super::planner::Scope;
 use crate::query::Query;
 
 impl Session {
@@ -44,8 +41,13 @@ impl Session {
         Ok(tables)
     }
 
-    pub(crate) async fn table_schema(&self, name: TableReference, query: &Query) -> Result<SchemaRef> {
-        let scope = Scope::new(self, self.definitions.snapshot(), &self.sunda.with_query(query));
+    #[cfg(feature = "server")]
+    pub(crate) async fn table_schema(
+        &self,
+        name: datafusion::common::TableReference,
+        query: &Query,
+    ) -> Result<arrow::datatypes::SchemaRef> {
+        let scope = super::planner::Scope::new(self, self.definitions.snapshot(), &self.sunda.with_query(query));
         match scope.columns_of(&self.resolve_name(name.clone())).await? {
             Some(columns) => Ok(columns),
             None => Ok(self.context.table_provider(name).await?.schema()),

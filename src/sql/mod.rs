@@ -7,7 +7,6 @@ mod commands;
 mod definitions;
 mod errors;
 mod functions;
-#[cfg(feature = "server")]
 mod metadata;
 mod planner;
 mod syntax;

@@ -62,7 +62,7 @@ impl From<Error> for Status {
             ErrorKind::ResourceExhausted => Code::ResourceExhausted,
             ErrorKind::ShuttingDown => Code::Unavailable,
             ErrorKind::Config | ErrorKind::JavaUnavailable | ErrorKind::PluginFailed => Code::FailedPrecondition,
-            ErrorKind::External | ErrorKind::JavaException => Code::Unknown,
+            ErrorKind::External | ErrorKind::JavaException | ErrorKind::UnknownOutcome => Code::Unknown,
             ErrorKind::Internal => Code::Internal,
         };
         let text = error.to_string();

@@ -1,12 +1,12 @@
 //! Runs our own statements.
 
 mod activity;
+mod browse;
+mod catalogs;
 mod functions;
 mod relations;
 mod resources;
 mod show;
-
-use std::sync::Arc;
 
 use datafusion::error::Result;
 
@@ -15,10 +15,9 @@ pub(super) use show::listing_for;
 
 use super::Session;
 use super::answer::Answer;
-use super::definitions::{CatalogEntry, Origin, Relation, RelationEntry, should_create};
-use super::syntax::{Command, Creation, FunctionName, Place};
+use super::definitions::{CatalogEntry, Origin, Relation, RelationEntry};
+use super::syntax::{Command, Creation, FunctionName, Place, Show};
 use crate::api::Sunda;
-use crate::error::{Error, ErrorKind, listing};
 
 impl Session {
     /// `sunda` carries the statement's query.
@@ -26,6 +25,10 @@ impl Session {
         let origin = |creation: Creation| Origin { sql, temporary: creation.temporary };
         let mut notice = None;
         match command {
+            Command::Show(Show::Browse(browse)) => {
+                let query = sunda.context.query.clone().unwrap_or_else(|| self.query());
+                return Ok(self.context.read_batch(self.browse(&browse, &query).await?)?.into());
+            }
             Command::Show(show) => return Ok(self.context.read_batch(listing_for(self, &show)?)?.into()),
             Command::CreateFunction(creation, definition) => {
                 notice = self.create_function(creation, definition, origin(creation), sunda).await?
@@ -38,6 +41,8 @@ impl Session {
             Command::CreateCatalog(creation, definition) => {
                 self.create_catalog(creation, CatalogEntry::new(definition, origin(creation)), sunda).await?
             }
+            Command::AlterCatalog { name, changes } => self.reopen_catalog(&name, changes, sunda).await?,
+            Command::RefreshTable(name) => self.refresh_table(name, sunda).await?,
             Command::Kill(id) => self.kill_query(id)?,
             Command::DropCatalog { name, if_exists } => self.drop_catalog(&name, if_exists)?,
             Command::CreateTable(creation, definition) => {
@@ -47,36 +52,6 @@ impl Session {
             }
         }
         Answer::nothing(&self.context, notice)
-    }
-
-    async fn create_catalog(&self, creation: Creation, entry: CatalogEntry, sunda: &Sunda) -> crate::Result<()> {
-        let name = entry.definition.name.clone();
-        let what = format!("catalog {name}");
-        if self.context.catalog(&name).is_some() {
-            return Err(Error::invalid(format!("{what} is the engine's own; choose another name")));
-        }
-        if !should_create(creation, self.definitions.snapshot().catalogs.contains_key(&name), &what)? {
-            return Ok(());
-        }
-        let entry = Arc::new(entry);
-        let (opening, under_query) = (Arc::clone(&entry), sunda.clone());
-        sunda.spawn(move || opening.open(&under_query).map(drop)).await?;
-        self.definitions.update(|definitions| {
-            if should_create(creation, definitions.catalogs.contains_key(&name), &what)? {
-                definitions.catalogs.insert(name, entry);
-            }
-            Ok(())
-        })
-    }
-
-    fn drop_catalog(&self, name: &str, if_exists: bool) -> crate::Result<()> {
-        self.definitions.update(|definitions| {
-            if definitions.catalogs.remove(name).is_some() || if_exists {
-                return Ok(());
-            }
-            let known = listing(definitions.catalogs.keys());
-            Err(Error::new(ErrorKind::NotFound, format!("there is no catalog {name} to drop; there are: {known}")))
-        })
     }
 
     /// Where a function goes when its statement does not say.

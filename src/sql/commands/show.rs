@@ -1,4 +1,4 @@
-//! The listings behind `SHOW`. None uses Java.
+//! The listings behind `SHOW`. None uses Java, so one that needs it has only its columns here.
 
 use arrow::array::{RecordBatch, StringArray};
 use arrow::compute::filter_record_batch;
@@ -18,7 +18,7 @@ pub(in crate::sql) fn listing_for(session: &Session, show: &Show) -> Result<Reco
         Show::Functions { full, place, pattern } => {
             let places =
                 place.clone().map_or_else(|| vec![session.default_place(), Place::Global], |place| vec![place]);
-            functions(&definitions, &places, *full, pattern.as_deref().unwrap_or("%"))
+            functions(&definitions, &places, *full, pattern.as_deref())
         }
         Show::CreateFunction { name, parameters } => {
             let entries = definitions.find_functions(&session.places_of(name), &name.name, parameters.as_ref())?;
@@ -26,6 +26,11 @@ pub(in crate::sql) fn listing_for(session: &Session, show: &Show) -> Result<Reco
             text_table(["Function Signature", "Create Function"], &rows)
         }
         Show::Resources(kind) => session.list_resources(*kind),
+        Show::CreateCatalog(name) => {
+            let statement = definitions.catalog(name)?.definition.to_sql(crate::secrets::mask_value);
+            text_table(["Catalog", "Create Catalog"], &[[name.clone(), statement]])
+        }
+        Show::Browse(browse) => super::browse::no_rows(browse),
         Show::Queries => session.show_queries(),
         Show::FunctionStats => session.show_function_stats(),
         Show::Catalogs => {
@@ -39,7 +44,7 @@ pub(in crate::sql) fn listing_for(session: &Session, show: &Show) -> Result<Reco
     }
 }
 
-fn functions(definitions: &Definitions, places: &[Place], full: bool, pattern: &str) -> Result<RecordBatch> {
+fn functions(definitions: &Definitions, places: &[Place], full: bool, pattern: Option<&str>) -> Result<RecordBatch> {
     let visible = definitions.functions.iter().filter(|((place, _), _)| places.contains(place));
     let mut entries: Vec<&FunctionEntry> = visible.flat_map(|(_, entries)| entries).map(AsRef::as_ref).collect();
     entries.sort_by_key(|entry| &entry.definition.name.name);
@@ -53,8 +58,17 @@ fn functions(definitions: &Definitions, places: &[Place], full: bool, pattern: &
             &entries.iter().map(|entry| [entry.definition.name.name.clone()]).collect::<Vec<_>>(),
         )?
     };
-    let names = StringArray::from_iter_values(entries.iter().map(|entry| &entry.definition.name.name));
-    Ok(filter_record_batch(&table, &ilike(&names, &StringArray::new_scalar(pattern))?)?)
+    like(&table, entries.iter().map(|entry| &entry.definition.name.name), pattern)
+}
+
+/// The rows whose names match a pattern, in any case.
+pub(super) fn like<'a>(
+    table: &RecordBatch,
+    names: impl IntoIterator<Item = &'a String>,
+    pattern: Option<&str>,
+) -> Result<RecordBatch> {
+    let names = StringArray::from_iter_values(names.into_iter().collect::<Vec<_>>());
+    Ok(filter_record_batch(table, &ilike(&names, &StringArray::new_scalar(pattern.unwrap_or("%")))?)?)
 }
 
 fn full_row(entry: &FunctionEntry) -> [String; 5] {

@@ -14,7 +14,7 @@ use crate::exchange::sql_name;
 use crate::function::{DEFAULT_PLUGIN, Function, FunctionKind};
 use crate::plugin::Properties;
 use crate::secrets::mask_value;
-use crate::sql::syntax::{FunctionDefinition, Parameters, Place, quote};
+use crate::sql::syntax::{FunctionDefinition, Parameters, Place, properties_clause};
 
 /// The properties that the statement itself consumes. The rest reach the plugin.
 const HOST_PROPERTIES: [&str; 4] = ["type", "always_nullable", "volatility", "expiration_time"];
@@ -156,9 +156,7 @@ impl FunctionDefinition {
             Some((parameters, result)) => write!(sql, "{parameters} RETURNS {}", sql_name(result)),
             None => write!(sql, " AS '{}'", properties.remove(0).1.replace('\'', "''")),
         };
-        let pairs: Vec<String> =
-            properties.iter().map(|(key, value)| format!("{} = {}", quote(key), quote(value))).collect();
-        if pairs.is_empty() { sql } else { format!("{sql} PROPERTIES ({})", pairs.join(", ")) }
+        sql + &properties_clause(properties)
     }
 }
 

@@ -78,8 +78,7 @@ impl Registry {
 
 pub(super) struct CatalogEntry {
     pub(super) definition: CatalogDefinition,
-    #[cfg_attr(not(feature = "server"), expect(dead_code))]
-    origin: Origin,
+    pub(super) origin: Origin,
     opened: Mutex<Option<Catalog>>,
 }
 

@@ -18,11 +18,22 @@ fn invalid(error: ArrowError) -> Error {
     Error::new(ErrorKind::InvalidValue, error.to_string())
 }
 
-fn checked(value: &dyn Array, target: &DataType) -> Result<ArrayRef> {
+pub(super) fn checked(value: &dyn Array, target: &DataType) -> Result<ArrayRef> {
     cast_with_options(value, target, &CastOptions { safe: false, ..CastOptions::default() }).map_err(invalid)
 }
 
+fn is_plain_number(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    digits.contains(|c: char| c.is_ascii_digit()) && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+}
+
 fn decimal(text: &str) -> Result<ArrayRef> {
+    if !is_plain_number(text) {
+        return Err(Error::new(
+            ErrorKind::InvalidValue,
+            format!("'{text}' is not a decimal; write it in plain digits"),
+        ));
+    }
     let scale = text.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     let too_fine = || Error::new(ErrorKind::InvalidValue, format!("{text} has too many digits for a decimal"));
     let scale = i8::try_from(scale).ok().filter(|scale| *scale <= 76).ok_or_else(too_fine)?;
@@ -31,11 +42,10 @@ fn decimal(text: &str) -> Result<ArrayRef> {
 
 /// A number with more digits than the DOUBLE that DataFusion would make of it, as a decimal.
 pub(in crate::sql) fn beyond_double(text: &str) -> Option<ArrayRef> {
-    let is_plain = text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     let double = text
         .parse::<f64>()
         .ok()
-        .filter(|_| is_plain && text.parse::<i64>().is_err() && text.parse::<u64>().is_err())?;
+        .filter(|_| is_plain_number(text) && text.parse::<i64>().is_err() && text.parse::<u64>().is_err())?;
     let digits = |text: &str| text.replace(['-', '.'], "").trim_matches('0').to_owned();
     (digits(&double.to_string()) != digits(text)).then(|| decimal(text).ok())?
 }
@@ -51,6 +61,7 @@ pub(super) fn convert_literal(value: &ArrayRef, target: &DataType, zone: &str) -
         (DataType::Float64, DataType::Decimal128(..) | DataType::Decimal256(..)) => {
             convert(&decimal(&value.as_primitive::<Float64Type>().value(0).to_string())?, target)
         }
+        (DataType::Utf8, _) if target.is_decimal() => convert(&decimal(value.as_string::<i32>().value(0))?, target),
         (text, DataType::Date32 | DataType::Timestamp(..)) if text.is_string() => {
             moment(checked(value, &DataType::Utf8)?.as_string::<i32>().value(0), target, zone)
         }

@@ -18,7 +18,7 @@ pub(crate) enum Access {
 }
 
 impl Access {
-    fn require(self, is_query: bool) -> Result<()> {
+    pub(super) fn require(self, is_query: bool) -> Result<()> {
         if self == Self::Full || is_query {
             return Ok(());
         }
@@ -27,7 +27,10 @@ impl Access {
     }
 
     pub(super) fn check_command(self, command: &Command) -> Result<()> {
-        self.require(matches!(command, Command::Show(Show::Functions { full: false, .. } | Show::Catalogs)))
+        self.require(matches!(
+            command,
+            Command::Show(Show::Functions { full: false, .. } | Show::Catalogs | Show::Browse(_))
+        ))
     }
 
     /// Before planning, which for some statements already opens files.

@@ -145,3 +145,22 @@ fn translate(data_type: &mut DataType) {
         _ => {}
     }
 }
+
+/// A call of a function whose name is not a word.
+pub(super) fn call_of(name: &str, argument: Expr) -> Expr {
+    let args = vec![ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(argument))];
+    Expr::Function(ast::Function {
+        name: ast::Ident::with_quote('"', name).into(),
+        uses_odbc_syntax: false,
+        parameters: ast::FunctionArguments::None,
+        args: ast::FunctionArguments::List(ast::FunctionArgumentList {
+            duplicate_treatment: None,
+            args,
+            clauses: Vec::new(),
+        }),
+        filter: None,
+        null_treatment: None,
+        over: None,
+        within_group: Vec::new(),
+    })
+}

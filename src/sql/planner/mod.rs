@@ -7,7 +7,9 @@ mod client;
 mod dialect;
 mod lateral;
 mod overlay;
+mod pass_through;
 mod scope;
+mod writes;
 
 use datafusion::common::{ResolvedTableReference, TableReference};
 use datafusion::error::Result;
@@ -59,6 +61,7 @@ impl Session {
     }
 
     pub(crate) async fn plan_as(&self, text: &str, query: &Query, access: Access) -> Result<Planned> {
+        query.resume_cancellation();
         self.activity.track(query, text);
         let sunda = self.sunda.with_query(query);
         let tokens = Tokens::new(text)?;
@@ -76,7 +79,7 @@ impl Session {
     }
 
     async fn plan_with_datafusion(&self, text: &str, tokens: &Tokens, sunda: &Sunda, access: Access) -> Result<Action> {
-        let scope = Scope::new(self, self.definitions.snapshot(), sunda);
+        let scope = Scope::new(self, self.definitions.snapshot(), sunda).with_access(access);
         let statement = scope.parse(text)?;
         access.check_statement(&statement)?;
         let define = |creation: Creation, name, relation| {

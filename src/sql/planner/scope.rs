@@ -14,9 +14,12 @@ use datafusion::sql::parser::Statement;
 use datafusion::sql::sqlparser::ast;
 use parking_lot::Mutex;
 
+use super::Access;
 use super::calls::rewrite_calls;
 use super::dialect::{Dialect, number_placeholders, visit};
 use super::overlay::{Listings, Overlay};
+use super::pass_through::{self, PassThrough};
+use super::writes::{Target, query_in};
 use crate::api::Sunda;
 use crate::catalog::Table;
 use crate::error::Error;
@@ -27,9 +30,13 @@ use crate::sql::tables::{find_table, list_tables};
 
 const MAX_VIEW_DEPTH: usize = 16;
 
-/// Inside a view, it also has the default catalog and schema of the view's creation.
 #[derive(Clone)]
-pub(in crate::sql) struct Scope(Arc<Shared>, Option<[String; 2]>);
+pub(in crate::sql) struct Scope {
+    shared: Arc<Shared>,
+    /// Inside a view, the default catalog and schema of the view's creation.
+    defaults: Option<[String; 2]>,
+    access: Access,
+}
 
 struct Shared {
     session: Session,
@@ -50,53 +57,59 @@ pub(super) enum Resolved {
 impl Scope {
     pub(in crate::sql) fn new(session: &Session, definitions: Arc<Definitions>, sunda: &Sunda) -> Self {
         let (session, sunda) = (session.clone(), sunda.clone());
-        Self(
-            Arc::new(Shared { session, definitions, sunda, pinned: Mutex::default(), used: AtomicBool::new(false) }),
-            None,
-        )
+        let shared = Shared { session, definitions, sunda, pinned: Mutex::default(), used: AtomicBool::new(false) };
+        Self { shared: Arc::new(shared), defaults: None, access: Access::Full }
+    }
+
+    pub(super) fn with_access(self, access: Access) -> Self {
+        Self { access, ..self }
+    }
+
+    pub(super) fn session(&self) -> &Session {
+        &self.shared.session
     }
 
     pub(super) fn sunda(&self) -> &Sunda {
-        &self.0.sunda
+        &self.shared.sunda
     }
 
     pub(super) fn definitions(&self) -> &Definitions {
-        &self.0.definitions
+        &self.shared.definitions
     }
 
     /// Whether the statement has used any definition.
     pub(super) fn was_used(&self) -> bool {
-        self.0.used.load(Ordering::Relaxed)
+        self.shared.used.load(Ordering::Relaxed)
     }
 
     pub(super) fn has_relation(&self, name: &ResolvedTableReference) -> bool {
-        self.0.definitions.relations.contains_key(name)
+        self.shared.definitions.relations.contains_key(name)
     }
 
     pub(super) fn require_no_relation_beside(&self, name: &ResolvedTableReference) -> Result<()> {
         let beside =
-            self.0.definitions.relations.keys().find(|it| it.catalog == name.catalog && it.schema == name.schema);
+            self.shared.definitions.relations.keys().find(|it| it.catalog == name.catalog && it.schema == name.schema);
         beside.map_or(Ok(()), |it| {
             Err(Error::invalid(format!("schema {} still has {}; drop that first", it.schema, it.table)).into())
         })
     }
 
     pub(super) fn functions(&self, name: &FunctionName) -> Option<Vec<Arc<FunctionEntry>>> {
-        let mut places = self.0.session.places_of(name);
-        if let (Some([_, schema]), None) = (&self.1, &name.place) {
+        let mut places = self.shared.session.places_of(name);
+        if let (Some([_, schema]), None) = (&self.defaults, &name.place) {
             places[0] = Place::Database(schema.to_lowercase());
         }
-        let found = self.0.definitions.find_functions(&places, &name.name, None).ok()?;
-        self.0.used.store(true, Ordering::Relaxed);
+        let found = self.shared.definitions.find_functions(&places, &name.name, None).ok()?;
+        self.shared.used.store(true, Ordering::Relaxed);
         Some(found)
     }
 
     pub(super) fn is_built_in(&self, name: &str) -> bool {
-        self.0.session.is_built_in(name)
+        self.shared.session.is_built_in(name)
     }
 
     pub(super) fn parse(&self, text: &str) -> Result<Statement> {
-        let state = self.0.session.context.state_ref();
+        let state = self.shared.session.context.state_ref();
         let state = state.read();
         state.sql_to_statement(&respell(text)?, &state.config_options().sql_parser.dialect).map_err(without_strings)
     }
@@ -108,13 +121,17 @@ impl Scope {
         mentions: Mentions,
         view_depth: usize,
     ) -> Result<(SessionState, LogicalPlan)> {
-        let mut state = self.0.session.context.state();
-        if let Some([catalog, schema]) = self.1.clone() {
+        let mut state = self.shared.session.context.state();
+        if let Some([catalog, schema]) = self.defaults.clone() {
             let defaults = &mut state.config_mut().options_mut().catalog;
             (defaults.default_catalog, defaults.default_schema) = (catalog, schema);
         }
         visit(&mut statement, &mut Dialect)?;
+        if !state.table_functions().contains_key(pass_through::FUNCTION) {
+            visit(&mut statement, &mut PassThrough(self.definitions()))?;
+        }
         number_placeholders(&mut statement)?;
+        let target = Box::pin(Target::take(&mut statement, self, &mut state)).await?;
         rewrite_calls(&mut statement, self, &mut state)?;
         let references = state.resolve_table_references(&statement)?;
         let lists_tables = references.iter().any(|name| name.schema() == Some("information_schema"));
@@ -122,7 +139,13 @@ impl Scope {
         let host = Arc::clone(state.catalog_list());
         let overlay = Overlay::new(self.clone(), Arc::clone(&host), listings, mentions, view_depth);
         state.register_catalog_list(Arc::new(overlay.clone()));
-        let plan = overlay.restore_names(state.statement_to_plan(statement).await?)?;
+        let mut plan = state.statement_to_plan(statement).await?;
+        if let Some(target) = target {
+            let query = query_in(&mut plan);
+            *query = target.write(overlay.restore_names(std::mem::take(query))?, self).await?;
+        } else {
+            plan = overlay.restore_names(plan)?;
+        }
         state.register_catalog_list(host);
         Ok((state, plan))
     }
@@ -130,7 +153,7 @@ impl Scope {
     async fn list_catalogs(&self) -> Result<Listings> {
         let scope = self.clone();
         let list = move || {
-            let catalogs = scope.0.definitions.catalogs.iter();
+            let catalogs = scope.shared.definitions.catalogs.iter();
             catalogs.map(|(name, entry)| Ok((name.clone(), list_tables(&entry.open(scope.sunda())?)?))).collect()
         };
         Ok(self.sunda().spawn::<BTreeMap<_, _>, _>(list).await?)
@@ -147,14 +170,14 @@ impl Scope {
 
     /// `None` for a name that is the engine's own affair.
     pub(super) async fn resolve(&self, name: &ResolvedTableReference, view_depth: usize) -> Result<Option<Resolved>> {
-        let (definitions, sunda) = (&self.0.definitions, self.sunda().clone());
+        let (definitions, sunda) = (&self.shared.definitions, self.sunda().clone());
         let relation = definitions.relations.get(name).map(|entry| (&entry.relation, &entry.origin.sql));
         let catalog = definitions.catalogs.get(&*name.catalog).cloned();
         if relation.is_none() && catalog.is_none() {
             return Ok(None);
         }
-        self.0.used.store(true, Ordering::Relaxed);
-        if let Some(table) = self.0.pinned.lock().get(name) {
+        self.shared.used.store(true, Ordering::Relaxed);
+        if let Some(table) = self.shared.pinned.lock().get(name) {
             return Ok(Some(Resolved::Table(table.clone())));
         }
         let wanted = name.clone();
@@ -164,7 +187,8 @@ impl Scope {
                 return Ok(Some(Resolved::Files(Arc::clone(provider))));
             }
             (Some((Relation::View(defaults), text)), _) => {
-                let inside = Self(Arc::clone(&self.0), Some(defaults.clone()));
+                // A view may do whatever its creator could.
+                let inside = Self { defaults: Some(defaults.clone()), ..self.clone() }.with_access(Access::Full);
                 let view = Box::pin(inside.plan_view(name, text, view_depth)).await;
                 return view.map(Some).map_err(|error| error.context(format!("view {}", name.table)));
             }
@@ -179,15 +203,19 @@ impl Scope {
                 };
                 self.sunda().spawn(open).await.map_err(|error| error.context(format_args!("table {}", name.table)))?
             }
+            (None, Some(entry)) if &*name.schema == pass_through::SCHEMA => {
+                self.access.require(false)?;
+                self.sunda().spawn(move || entry.open(&sunda)?.query(&wanted.table)).await?
+            }
             (None, Some(entry)) => self.sunda().spawn(move || find_table(&entry.open(&sunda)?, &wanted)).await?,
             (None, None) => return Ok(None),
         };
-        self.0.pinned.lock().insert(name.clone(), table.clone());
+        self.shared.pinned.lock().insert(name.clone(), table.clone());
         Ok(Some(Resolved::Table(table)))
     }
 
     async fn open_files(&self, text: &str) -> Result<Arc<dyn TableProvider>> {
-        let state = self.0.session.context.state();
+        let state = self.shared.session.context.state();
         let LogicalPlan::Ddl(DdlStatement::CreateExternalTable(create)) =
             state.statement_to_plan(self.parse(text)?).await?
         else {

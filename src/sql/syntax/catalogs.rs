@@ -2,10 +2,11 @@
 
 use arrow::datatypes::Field;
 use datafusion::common::TableReference;
+use datafusion::common::utils::quote_identifier;
 
 use super::cursor::{Cursor, require_distinct};
 use super::types::data_type;
-use super::{CatalogDefinition, Command, Creation, TableDefinition};
+use super::{Browse, CatalogDefinition, Command, Creation, Show, TableDefinition, properties_clause};
 use crate::error::{Error, Result};
 use crate::plugin::Properties;
 
@@ -20,6 +21,50 @@ pub(super) fn create_catalog(cursor: &mut Cursor<'_>, creation: Creation) -> Res
         return Err(Error::invalid("a catalog needs one property \"type\", which names its plugin, such as \"jdbc\""));
     };
     Ok(Command::CreateCatalog(creation, CatalogDefinition { name, plugin: plugin.clone(), properties }))
+}
+
+impl CatalogDefinition {
+    /// The statement that would create it, with each property's value as `show` gives it.
+    pub(in crate::sql) fn to_sql(&self, show: impl Fn(&str, &str) -> String) -> String {
+        let others = self.properties.iter().map(|(key, value)| (key.as_str(), show(key, value)));
+        let properties = properties_clause([("type", self.plugin.clone())].into_iter().chain(others));
+        format!("CREATE CATALOG {}{properties}", quote_identifier(&self.name))
+    }
+}
+
+/// A whole statement, if it alters, refreshes or lists. Takes nothing otherwise.
+pub(super) fn statement(cursor: &mut Cursor<'_>) -> Result<Option<Command>> {
+    let name = |cursor: &mut Cursor<'_>| cursor.identifier("a catalog's name");
+    // Alone, it lists every catalog's tables, which is DataFusion's affair.
+    let narrows_tables = ["FROM", "IN", "LIKE"].iter().any(|word| cursor.clone().take(&format!("SHOW TABLES {word}")));
+    Ok(Some(if cursor.take("ALTER CATALOG") {
+        let name = name(cursor)?;
+        cursor.expect("SET PROPERTIES")?;
+        let changes = cursor.properties()?;
+        if changes.iter().any(|(key, _)| key.eq_ignore_ascii_case("type")) {
+            return Err(Error::invalid("a catalog's type cannot be altered; use CREATE OR REPLACE CATALOG"));
+        }
+        Command::AlterCatalog { name, changes }
+    } else if cursor.take("REFRESH CATALOG") {
+        Command::AlterCatalog { name: name(cursor)?, changes: Properties::new() }
+    } else if cursor.take("REFRESH") {
+        cursor.take("TABLE").then_some(()).ok_or_else(|| cursor.unexpected("CATALOG or TABLE"))?;
+        Command::RefreshTable(table_name(cursor)?)
+    } else if cursor.take("SHOW CATALOGS") {
+        Command::Show(Show::Catalogs)
+    } else if cursor.take("SHOW CREATE CATALOG") {
+        Command::Show(Show::CreateCatalog(name(cursor)?))
+    } else if cursor.take("SHOW SCHEMAS")
+        || cursor.take("SHOW DATABASES")
+        || (narrows_tables && cursor.take("SHOW TABLES"))
+    {
+        let place = (cursor.take("FROM") || cursor.take("IN")).then(|| cursor.dotted_name("a catalog or a schema"));
+        let place = place.transpose()?.unwrap_or_default();
+        let pattern = cursor.take("LIKE").then(|| cursor.string("a pattern")).transpose()?;
+        Command::Show(Show::Browse(Browse { tables: narrows_tables, place, pattern }))
+    } else {
+        return Ok(None);
+    }))
 }
 
 /// After `DROP CATALOG`.

@@ -194,7 +194,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-pub(super) fn require_distinct(properties: &Properties) -> Result<()> {
+pub(in crate::sql) fn require_distinct(properties: &Properties) -> Result<()> {
     let mut seen = std::collections::HashSet::new();
     let repeated = properties.iter().find(|(key, _)| !seen.insert(key));
     repeated.map_or(Ok(()), |(key, _)| Err(Error::invalid(format!("property {key:?} is given twice; keep one"))))

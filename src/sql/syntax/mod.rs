@@ -22,15 +22,29 @@ use crate::error::Result;
 use crate::function::FunctionKind;
 use crate::plugin::Properties;
 use cursor::Cursor;
+pub(super) use cursor::require_distinct;
 
 /// A statement of our own.
 pub(super) enum Command {
     CreateFunction(Creation, FunctionDefinition),
-    DropFunction { name: FunctionName, parameters: Option<Parameters>, if_exists: bool },
+    DropFunction {
+        name: FunctionName,
+        parameters: Option<Parameters>,
+        if_exists: bool,
+    },
     AddResources(ResourceKind, Vec<String>),
     DeleteResources(ResourceKind, Vec<String>),
     CreateCatalog(Creation, CatalogDefinition),
-    DropCatalog { name: String, if_exists: bool },
+    /// Without changes it is `REFRESH CATALOG`.
+    AlterCatalog {
+        name: String,
+        changes: Properties,
+    },
+    RefreshTable(TableReference),
+    DropCatalog {
+        name: String,
+        if_exists: bool,
+    },
     CreateTable(Creation, TableDefinition),
     Show(Show),
     Kill(u64),
@@ -42,8 +56,17 @@ pub(super) enum Show {
     CreateFunction { name: FunctionName, parameters: Option<Parameters> },
     Resources(ResourceKind),
     Catalogs,
+    CreateCatalog(String),
+    Browse(Browse),
     Queries,
     FunctionStats,
+}
+
+/// `SHOW SCHEMAS`, or `SHOW TABLES` of one place.
+pub(super) struct Browse {
+    pub(super) tables: bool,
+    pub(super) place: Vec<String>,
+    pub(super) pattern: Option<String>,
 }
 
 /// What to do about a definition that is already there.
@@ -111,8 +134,8 @@ pub(super) fn parse(tokens: &Tokens, is_native_format: &dyn Fn(&str) -> bool) ->
         create(&mut cursor, is_native_format)?
     } else if cursor.take("DROP") {
         if cursor.take("CATALOG") { Some(catalogs::drop_catalog(&mut cursor)?) } else { functions::drop(&mut cursor)? }
-    } else if cursor.take("SHOW CATALOGS") {
-        Some(Command::Show(Show::Catalogs))
+    } else if let Some(command) = catalogs::statement(&mut cursor)? {
+        Some(command)
     } else if cursor.take("SHOW QUERIES") {
         Some(Command::Show(Show::Queries))
     } else if cursor.take("SHOW FUNCTION STATS") {
@@ -152,7 +175,10 @@ impl Creation {
     }
 }
 
-/// Text as a string in `PROPERTIES`.
-pub(super) fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
+/// ` PROPERTIES (...)`, or nothing when there are none.
+pub(super) fn properties_clause(properties: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> String {
+    let quote = |text: &str| format!("\"{}\"", text.replace('"', "\"\""));
+    let pairs: Vec<String> =
+        properties.into_iter().map(|(key, value)| format!("{} = {}", quote(key.as_ref()), quote(&value))).collect();
+    if pairs.is_empty() { String::new() } else { format!(" PROPERTIES ({})", pairs.join(", ")) }
 }

@@ -15,10 +15,11 @@ use datafusion::physical_plan::execution_plan::{Boundedness, EmissionType};
 use datafusion::physical_plan::metrics::{
     BaselineMetrics, ExecutionPlanMetricsSet, MetricBuilder, MetricsSet, RecordOutput,
 };
-use datafusion::physical_plan::stream::RecordBatchReceiverStreamBuilder;
+use datafusion::physical_plan::stream::{RecordBatchReceiverStreamBuilder, RecordBatchStreamAdapter};
 use datafusion::physical_plan::{
     DisplayAs, DisplayFormatType, ExecutionPlan, Partitioning, PlanProperties, StatisticsArgs,
 };
+use futures::StreamExt;
 use parking_lot::Mutex;
 
 use super::splits::SplitQueue;
@@ -109,8 +110,8 @@ impl ExecutionPlan for JavaScanExec {
         let splits = MetricBuilder::new(&metrics).counter("splits", partition);
         // One batch is read ahead, so Java and the engine work at the same time.
         let mut stream = RecordBatchReceiverStreamBuilder::new(Arc::clone(&schema), 1);
-        let sender = stream.tx();
-        stream.spawn(async move {
+        let (sender, output) = (stream.tx(), self.schema());
+        let read = async move {
             let mut statistics = std::collections::HashMap::new();
             loop {
                 let opening = Arc::clone(&queue);
@@ -132,8 +133,13 @@ impl ExecutionPlan for JavaScanExec {
                     counter.add(total.max(0) as usize);
                 }
             }
+        };
+        // Only once its rows are wanted, or a join's probe side would hold connections that its build side needs.
+        let started = futures::stream::once(async move {
+            stream.spawn(read);
+            stream.build()
         });
-        Ok(stream.build())
+        Ok(Box::pin(RecordBatchStreamAdapter::new(output, started.flatten())))
     }
 
     fn metrics(&self) -> Option<MetricsSet> {

@@ -2,6 +2,7 @@
 
 mod exec;
 mod filters;
+mod sink;
 mod splits;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use datafusion::common::DFSchema;
 use datafusion::common::ResolvedTableReference;
 use datafusion::datasource::TableType;
 use datafusion::error::Result;
+use datafusion::logical_expr::dml::InsertOp;
 use datafusion::logical_expr::expr_rewriter::unnormalize_cols;
 use datafusion::logical_expr::utils::conjunction;
 use datafusion::logical_expr::{Expr, TableProviderFilterPushDown};
@@ -23,6 +25,7 @@ use datafusion::physical_plan::filter::FilterExecBuilder;
 use crate::catalog::{Catalog, Filter, FilterSupport, ScanRequest, Table};
 use crate::error::{Error, ErrorKind, listing};
 use exec::JavaScanExec;
+pub(super) use sink::JavaSink;
 use splits::SplitQueue;
 
 /// A catalog's tables, by schema.
@@ -38,12 +41,18 @@ pub(super) fn find_table(catalog: &Catalog, name: &ResolvedTableReference) -> cr
     if let Some(table) = catalog.table(&name.schema, &name.table)? {
         return Ok(table);
     }
-    let schema = spelling_of(&name.schema, catalog.schemas()?, "schema", &name.catalog)?;
-    let table = spelling_of(&name.table, catalog.tables(&schema)?, "table", &format!("{}.{schema}", name.catalog))?;
+    let (schema, table) = exact_name(catalog, name)?;
     catalog.table(&schema, &table)?.ok_or_else(|| Error::new(ErrorKind::NotFound, format!("table {name} is gone")))
 }
 
-fn spelling_of(wanted: &str, mut known: Vec<String>, what: &str, place: &str) -> crate::Result<String> {
+/// The schema and the table as the catalog spells them. Blocks.
+pub(super) fn exact_name(catalog: &Catalog, name: &ResolvedTableReference) -> crate::Result<(String, String)> {
+    let schema = spelling_of(&name.schema, catalog.schemas()?, "schema", &name.catalog)?;
+    let table = spelling_of(&name.table, catalog.tables(&schema)?, "table", &format!("{}.{schema}", name.catalog))?;
+    Ok((schema, table))
+}
+
+pub(super) fn spelling_of(wanted: &str, mut known: Vec<String>, what: &str, place: &str) -> crate::Result<String> {
     const MAX_LISTED: usize = 20;
     let folded = wanted.to_lowercase();
     let alike: Vec<&String> = known.iter().filter(|name| name.to_lowercase() == folded).collect();
@@ -160,5 +169,18 @@ impl TableProvider for PluginTable {
         Ok(Arc::new(
             FilterExecBuilder::new(predicate, scan).apply_projection(Some((0..wanted.len()).collect()))?.build()?,
         ))
+    }
+
+    /// For an engine with its own SQL. A session plans its inserts itself.
+    async fn insert_into(
+        &self,
+        state: &dyn Session,
+        input: Arc<dyn ExecutionPlan>,
+        operation: InsertOp,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
+        let table = self.table.clone();
+        let plan = move || table.plan_write(&table.schema().fields().iter().map(|it| it.name()).collect::<Vec<_>>());
+        let spec = self.table.context().pool.run(plan).await?;
+        JavaSink::new(spec, self.schema()).insert_into(state, input, operation).await
     }
 }

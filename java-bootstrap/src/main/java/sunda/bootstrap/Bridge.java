@@ -72,6 +72,12 @@ final class Bridge {
             case OPEN_TABLE -> CatalogCalls.openTable(call);
             case PLAN_SCAN -> CatalogCalls.plan(call);
             case NEXT_SPLITS -> CatalogCalls.nextSplits(call);
+            case RESOLVE_QUERY -> CatalogCalls.query(call);
+            case REFRESH_TABLE -> CatalogCalls.refresh(call);
+            case PLAN_WRITE -> CatalogCalls.planWrite(call);
+            case OPEN_WRITER -> WriterHandle.open(call);
+            case WRITE -> call.target(WriterHandle.class).write(call);
+            case COMMIT -> call.target(WriterHandle.class).commit();
         }
     }
 }

@@ -9,6 +9,7 @@ import sunda.spi.ScanPlan;
 import sunda.spi.ScanRequest;
 import sunda.spi.Table;
 import sunda.spi.TableDefinition;
+import sunda.spi.WritePlan;
 
 /** From a catalog to a table, its plans and their splits. */
 final class CatalogCalls {
@@ -34,6 +35,22 @@ final class CatalogCalls {
     static void table(Call call) throws Exception {
         Decoder request = call.request();
         describe(call, call.resource(Catalog.class).table(request.text(), request.text()));
+    }
+
+    static void query(Call call) throws Exception {
+        describe(call, call.resource(Catalog.class).query(call.request().text()));
+    }
+
+    static void refresh(Call call) throws Exception {
+        Decoder request = call.request();
+        call.resource(Catalog.class).refresh(request.text(), request.text());
+    }
+
+    static void planWrite(Call call) throws Exception {
+        Optional<WritePlan> plan =
+                call.resource(Table.class).planWrite(call.request().fields());
+        Encoder reply = call.reply().flag(plan.isPresent());
+        plan.ifPresent(found -> reply.text(found.writer()).properties(found.properties()));
     }
 
     static void openTable(Call call) throws Exception {

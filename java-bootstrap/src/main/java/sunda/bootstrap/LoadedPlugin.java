@@ -43,6 +43,7 @@ final class LoadedPlugin implements Handle {
         call.reply()
                 .texts(loaded.register(plugin.catalogs()))
                 .texts(loaded.register(plugin.scanners()))
+                .texts(loaded.register(plugin.writers()))
                 .texts(loaded.register(plugin.functions()));
     }
 

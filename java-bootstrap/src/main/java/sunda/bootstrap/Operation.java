@@ -31,5 +31,11 @@ enum Operation {
     RESOLVE_TABLE,
     OPEN_TABLE,
     PLAN_SCAN,
-    NEXT_SPLITS
+    NEXT_SPLITS,
+    RESOLVE_QUERY,
+    REFRESH_TABLE,
+    PLAN_WRITE,
+    OPEN_WRITER,
+    WRITE,
+    COMMIT
 }

@@ -1,0 +1,93 @@
+//! Creates, alters, refreshes and drops plugins' catalogs.
+
+use std::sync::Arc;
+
+use datafusion::common::TableReference;
+
+use crate::api::Sunda;
+use crate::error::{Error, ErrorKind, Result, listing};
+use crate::plugin::Properties;
+use crate::sql::Session;
+use crate::sql::definitions::{CatalogEntry, Definitions, Origin, should_create};
+use crate::sql::planner::Scope;
+use crate::sql::syntax::Creation;
+use crate::sql::tables::exact_name;
+
+impl Session {
+    pub(super) async fn create_catalog(&self, creation: Creation, entry: CatalogEntry, sunda: &Sunda) -> Result<()> {
+        let name = entry.definition.name.clone();
+        let what = format!("catalog {name}");
+        if self.context.catalog(&name).is_some() {
+            return Err(Error::invalid(format!("{what} is the engine's own; choose another name")));
+        }
+        if !should_create(creation, self.definitions.snapshot().catalogs.contains_key(&name), &what)? {
+            return Ok(());
+        }
+        let entry = opened(entry, sunda).await?;
+        self.definitions.update(|definitions| {
+            if should_create(creation, definitions.catalogs.contains_key(&name), &what)? {
+                definitions.catalogs.insert(name, entry);
+            }
+            Ok(())
+        })
+    }
+
+    /// Opens the catalog anew with some properties changed, or none. Running statements keep the old one, and so do later
+    /// ones if the new one fails to open.
+    pub(super) async fn reopen_catalog(&self, name: &str, changes: Properties, sunda: &Sunda) -> Result<()> {
+        loop {
+            let old = self.definitions.snapshot().catalog(name)?;
+            let mut definition = old.definition.clone();
+            definition.properties.retain(|(key, _)| !changes.iter().any(|change| change.0.eq_ignore_ascii_case(key)));
+            definition.properties.extend(changes.iter().cloned());
+            let origin = Origin { sql: definition.to_sql(|_, value| value.to_owned()), ..old.origin };
+            let entry = opened(CatalogEntry::new(definition, origin), sunda).await?;
+            // A change that came meanwhile must not be undone.
+            let replace = |definitions: &mut Definitions| {
+                let is_current = Arc::ptr_eq(&definitions.catalog(name)?, &old);
+                Ok(is_current.then(|| definitions.catalogs.insert(name.to_owned(), entry)).is_some())
+            };
+            if self.definitions.update(replace)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Only a catalog's plugin can have cached anything: other tables are resolved anew by each statement.
+    pub(super) async fn refresh_table(&self, name: TableReference, sunda: &Sunda) -> datafusion::error::Result<()> {
+        let (definitions, name) = (self.definitions.snapshot(), self.resolve_name(name));
+        if let Ok(entry) = definitions.catalog(&name.catalog) {
+            let under_query = sunda.clone();
+            let refresh = move || {
+                let catalog = entry.open(&under_query)?;
+                exact_name(&catalog, &name).and_then(|(schema, table)| catalog.refresh(&schema, &table))
+            };
+            return Ok(sunda.spawn(refresh).await?);
+        }
+        match Scope::new(self, definitions, sunda).columns_of(&name).await? {
+            Some(_) => Ok(()),
+            None => self.context.table_provider(name).await.map(drop),
+        }
+    }
+
+    pub(super) fn drop_catalog(&self, name: &str, if_exists: bool) -> Result<()> {
+        self.definitions.update(|definitions| match definitions.catalogs.remove(name) {
+            None if !if_exists => definitions.catalog(name).map(drop),
+            _ => Ok(()),
+        })
+    }
+}
+
+async fn opened(entry: CatalogEntry, sunda: &Sunda) -> Result<Arc<CatalogEntry>> {
+    let under_query = sunda.clone();
+    sunda.spawn(move || entry.open(&under_query).map(drop).map(|()| Arc::new(entry))).await
+}
+
+impl Definitions {
+    pub(super) fn catalog(&self, name: &str) -> Result<Arc<CatalogEntry>> {
+        self.catalogs.get(name).cloned().ok_or_else(|| {
+            let known = listing(self.catalogs.keys());
+            Error::new(ErrorKind::NotFound, format!("there is no catalog {name}; there are: {known}"))
+        })
+    }
+}

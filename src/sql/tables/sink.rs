@@ -1,0 +1,99 @@
+//! A plugin's writer as the end of a DataFusion plan.
+
+use std::fmt;
+use std::sync::Arc;
+
+use arrow::datatypes::SchemaRef;
+use async_trait::async_trait;
+use datafusion::catalog::{Session, TableProvider};
+use datafusion::datasource::TableType;
+use datafusion::datasource::sink::{DataSink, DataSinkExec};
+use datafusion::error::Result;
+use datafusion::execution::{SendableRecordBatchStream, TaskContext};
+use datafusion::logical_expr::Expr;
+use datafusion::logical_expr::dml::InsertOp;
+use datafusion::physical_plan::{DisplayAs, DisplayFormatType, ExecutionPlan};
+use futures::TryStreamExt;
+
+use crate::error::{Error, ErrorKind};
+use crate::write::WriteSpec;
+
+/// A table that only takes rows: all of a statement's in one writer.
+#[derive(Clone)]
+pub(in crate::sql) struct JavaSink {
+    spec: WriteSpec,
+    /// As the plan gives the rows.
+    schema: SchemaRef,
+}
+
+impl JavaSink {
+    pub(in crate::sql) fn new(spec: WriteSpec, schema: SchemaRef) -> Self {
+        Self { spec, schema }
+    }
+}
+
+#[async_trait]
+impl TableProvider for JavaSink {
+    fn schema(&self) -> SchemaRef {
+        Arc::clone(&self.schema)
+    }
+
+    fn table_type(&self) -> TableType {
+        TableType::Base
+    }
+
+    async fn scan(
+        &self,
+        _: &dyn Session,
+        _: Option<&Vec<usize>>,
+        _: &[Expr],
+        _: Option<usize>,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
+        Err(Error::internal("a writer was planned as a scan").into())
+    }
+
+    async fn insert_into(
+        &self,
+        _: &dyn Session,
+        input: Arc<dyn ExecutionPlan>,
+        operation: InsertOp,
+    ) -> Result<Arc<dyn ExecutionPlan>> {
+        if operation != InsertOp::Append {
+            let message = format!("{operation} is not supported for a plugin's table; use INSERT INTO");
+            return Err(Error::new(ErrorKind::Unsupported, message).into());
+        }
+        let sink = Self::new(self.spec.clone(), input.schema());
+        Ok(Arc::new(DataSinkExec::new(input, Arc::new(sink), None)))
+    }
+}
+
+#[async_trait]
+impl DataSink for JavaSink {
+    fn schema(&self) -> &SchemaRef {
+        &self.schema
+    }
+
+    async fn write_all(&self, mut rows: SendableRecordBatchStream, _: &Arc<TaskContext>) -> Result<u64> {
+        let (spec, context) = (self.spec.clone(), &self.spec.context);
+        // Before any row is read, so that scans of the same database cannot take every connection.
+        let mut writer = context.pool.run(move || spec.open()).await?;
+        while let Some(batch) = rows.try_next().await? {
+            writer.write_async(&batch).await?;
+        }
+        drop(rows);
+        context.query.iter().try_for_each(|query| query.defer_cancellation())?;
+        Ok(context.pool.run(move || writer.commit()).await?)
+    }
+}
+
+impl DisplayAs for JavaSink {
+    fn fmt_as(&self, _: DisplayFormatType, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.spec.factory.plugin().name(), self.spec.factory.name())
+    }
+}
+
+impl fmt::Debug for JavaSink {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fmt_as(DisplayFormatType::Default, f)
+    }
+}
