@@ -5,6 +5,9 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -31,6 +34,8 @@ final class ConnectionPool {
     private final DriverJar jar;
     private final Dialect dialect;
     private final Secrets secrets;
+    private final Set<Connection> lent =
+            Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
     private HikariDataSource connections;
 
     ConnectionPool(ConnectionSettings settings, DriverJar jar) {
@@ -89,7 +94,7 @@ final class ConnectionPool {
 
     /** The caller closes the session. */
     Session borrow() {
-        return call("cannot connect to the database; " + secrets.mask(dialect.connectionAdvice(settings.url())), () -> {
+        return call(cannotConnect(), () -> {
             HikariDataSource source = started();
             // The pool trusts a connection that was used a moment ago, but the server may have closed them all.
             for (int tried = 0; tried <= settings.pool().maxSize(); tried++) {
@@ -102,6 +107,19 @@ final class ConnectionPool {
         });
     }
 
+    /** A new connection that is no part of the pool. The caller closes it; a session on it does not. */
+    Connection connectApart() {
+        return call(cannotConnect(), () -> dataSource().getConnection());
+    }
+
+    private String cannotConnect() {
+        return "cannot connect to the database; " + secrets.mask(dialect.connectionAdvice(settings.url()));
+    }
+
+    private DriverDataSource dataSource() throws SQLException {
+        return new DriverDataSource(jar.driver(settings), settings, dialect, secrets);
+    }
+
     private Session validSession(HikariDataSource source) throws SQLException {
         Connection pooled = take(source);
         Session session = null;
@@ -110,6 +128,7 @@ final class ConnectionPool {
             Connection connection = pooled.unwrap(Connection.class);
             if (connection.isValid(VALIDATION_SECONDS)) {
                 session = new Session(this, pooled, connection);
+                lent.add(pooled);
             }
             return session;
         } finally {
@@ -137,6 +156,9 @@ final class ConnectionPool {
 
     /** Frees a session's slot in the pool, whatever state its connection is in. */
     void giveBack(Connection pooled, boolean reusable) {
+        if (!lent.remove(pooled)) {
+            return;
+        }
         if (reusable) {
             attempt("return a connection", pooled::close);
         } else {
@@ -146,7 +168,7 @@ final class ConnectionPool {
 
     private synchronized HikariDataSource started() throws SQLException {
         if (connections == null) {
-            DriverDataSource source = new DriverDataSource(jar.driver(settings), settings, dialect, secrets);
+            DriverDataSource source = dataSource();
             try {
                 HikariConfig config = settings.pool().toHikari();
                 config.setPoolName("sunda-jdbc-" + POOL_NUMBERS.incrementAndGet());

@@ -10,11 +10,11 @@ final class JdbcCatalog implements Catalog {
     private final ConnectionPools.Lease lease;
     private final ConnectionPool pool;
     private final Dialect dialect;
-    private final boolean pushdown;
+    private final TableOptions options;
 
-    JdbcCatalog(ConnectionPools.Lease lease, boolean pushdown) {
+    JdbcCatalog(ConnectionPools.Lease lease, TableOptions options) {
         this.lease = lease;
-        this.pushdown = pushdown;
+        this.options = options;
         pool = lease.pool();
         dialect = pool.dialect();
     }
@@ -39,7 +39,16 @@ final class JdbcCatalog implements Catalog {
                     ? Optional.empty()
                     : Optional.of(Planner.describe(session, dialect, relation.get()));
         });
-        return found.map(planner -> new JdbcTable(lease.share(), planner, pushdown));
+        return found.map(planner -> new JdbcTable(lease.share(), planner, options));
+    }
+
+    @Override
+    public Optional<Table> query(String text) {
+        Relation relation = Relation.ofQuery(text);
+        Planner planner = pool.withSession(
+                "cannot read the columns of the query; it must be valid as a subquery",
+                session -> Planner.describe(session, dialect, relation));
+        return Optional.of(new JdbcTable(lease.share(), planner, options));
     }
 
     @Override

@@ -24,11 +24,11 @@ final class JdbcCatalogFactory implements CatalogFactory {
     public Catalog open(Map<String, String> given) {
         JdbcProperties properties = new JdbcProperties(given);
         properties.rejectSourceKeys("a catalog holds all of the database's tables");
-        boolean pushdown = properties.flag(Key.PUSHDOWN, true);
+        TableOptions options = TableOptions.of(properties);
         try (ConnectionPools.Lease lease = pools.lease(ConnectionSettings.of(properties))) {
             // A wrong URL or password is to fail this statement, not the first query.
             lease.pool().borrow().close();
-            return new JdbcCatalog(lease.share(), pushdown);
+            return new JdbcCatalog(lease.share(), options);
         }
     }
 
@@ -36,7 +36,7 @@ final class JdbcCatalogFactory implements CatalogFactory {
     public Optional<Table> openTable(TableDefinition definition) {
         JdbcProperties properties = new JdbcProperties(definition.options());
         Source source = Source.of(properties);
-        boolean pushdown = properties.flag(Key.PUSHDOWN, true);
+        TableOptions options = TableOptions.of(properties);
         try (ConnectionPools.Lease lease = pools.lease(ConnectionSettings.of(properties))) {
             Dialect dialect = lease.pool().dialect();
             String advice = source.query().isPresent() ? "; it must be valid as a subquery" : "";
@@ -44,7 +44,7 @@ final class JdbcCatalogFactory implements CatalogFactory {
                     .withSession(
                             "cannot read the columns of " + source + advice,
                             session -> Planner.describe(session, dialect, source.resolve(session, dialect)));
-            return Optional.of(new JdbcTable(lease.share(), planner, pushdown));
+            return Optional.of(new JdbcTable(lease.share(), planner, options));
         }
     }
 }

@@ -5,8 +5,9 @@ import sunda.spi.CatalogFactory;
 import sunda.spi.Plugin;
 import sunda.spi.PluginContext;
 import sunda.spi.ScannerFactory;
+import sunda.spi.WriterFactory;
 
-/** Reads any database that has a JDBC driver. */
+/** Reads and writes any database that has a JDBC driver. */
 public final class JdbcPlugin implements Plugin {
     private DriverJars driverJars;
     private ConnectionPools pools;
@@ -27,7 +28,12 @@ public final class JdbcPlugin implements Plugin {
 
     @Override
     public List<ScannerFactory> scanners() {
-        return List.of(new JdbcScannerFactory(pools));
+        return List.of(new JdbcScannerFactory(pools), new ConnectionTester(pools));
+    }
+
+    @Override
+    public List<WriterFactory> writers() {
+        return List.of(new JdbcWriterFactory(pools));
     }
 
     @Override

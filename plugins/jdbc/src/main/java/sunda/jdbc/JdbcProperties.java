@@ -1,7 +1,6 @@
 package sunda.jdbc;
 
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -57,7 +56,11 @@ final class JdbcProperties {
 
     /** For uses in which something else says what to read. */
     void rejectSourceKeys(String reason) {
-        for (Key key : List.of(Key.SCHEMA, Key.TABLE, Key.QUERY_SQL)) {
+        reject(reason, Key.SCHEMA, Key.TABLE, Key.QUERY_SQL, Key.INSERT_SQL);
+    }
+
+    void reject(String reason, Key... keys) {
+        for (Key key : keys) {
             if (values.containsKey(key)) {
                 throw invalid("property '" + key + "' has no meaning here, since " + reason + "; remove it");
             }

@@ -82,7 +82,8 @@ final class Namespace {
             return Optional.empty();
         }
         String qualifier = grouping == Grouping.NONE ? "" : dialect.quote(metadata, schema) + ".";
-        return Optional.of(new Relation(qualifier + dialect.quote(metadata, table), Optional.of(table)));
+        return Optional.of(
+                new Relation(qualifier + dialect.quote(metadata, table), Optional.of(schema), Optional.of(table)));
     }
 
     private List<String> tables(String schema, String tablePattern) throws SQLException {

@@ -27,11 +27,15 @@ record Planner(Dialect dialect, Relation relation, List<TableColumn> columns) {
                 .toList();
     }
 
-    Planned plan(ScanRequest request, boolean pushdown) {
+    List<TableColumn> select(List<Field> fields) {
         List<Column> all = columns.stream().map(TableColumn::column).toList();
-        List<TableColumn> selected = request.columns().stream()
+        return fields.stream()
                 .map(field -> columns.get(Column.indexOf(all, field.name())))
                 .toList();
+    }
+
+    Planned plan(ScanRequest request, boolean pushdown) {
+        List<TableColumn> selected = select(request.columns());
         WhereClause where = new WhereClause(dialect, columns);
         List<FilterSupport> support = new ArrayList<>();
         for (Filter filter : request.filters()) {

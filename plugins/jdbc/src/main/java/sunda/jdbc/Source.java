@@ -9,9 +9,10 @@ import sunda.spi.PluginException;
 /** What the properties of a single table or a reader say to read: a table, perhaps with its schema, or a query. */
 record Source(Optional<String> schema, Optional<String> table, Optional<String> query) {
     static Source of(JdbcProperties properties) {
+        properties.reject("only the writer runs it", Key.INSERT_SQL);
         Optional<String> schema = properties.optional(Key.SCHEMA);
         Optional<String> table = properties.optional(Key.TABLE);
-        Optional<String> query = properties.optional(Key.QUERY_SQL).map(Source::withoutTerminator);
+        Optional<String> query = properties.optional(Key.QUERY_SQL).map(QueryText::withoutTerminator);
         if (table.isPresent() == query.isPresent()) {
             throw JdbcProperties.invalid("set exactly one of the properties 'table' and 'query_sql'");
         }
@@ -22,11 +23,6 @@ record Source(Optional<String> schema, Optional<String> table, Optional<String> 
             throw JdbcProperties.invalid("property 'query_sql' is empty; set it to a SELECT statement");
         }
         return new Source(schema, table, query);
-    }
-
-    private static String withoutTerminator(String sql) {
-        String text = sql.strip();
-        return text.endsWith(";") ? text.substring(0, text.length() - 1).strip() : text;
     }
 
     Relation resolve(Session session, Dialect dialect) throws SQLException {

@@ -1,0 +1,90 @@
+package sunda.jdbc;
+
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalTime;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Writing to MySQL and MariaDB. */
+final class MySqlWrites extends WriteDialect {
+    private static final Pattern ENGINE = Pattern.compile("\n\\) ENGINE=(\\w+)");
+    private static final Pattern FRACTION = Pattern.compile("\\.(\\d*[1-9])");
+
+    /** The scale of a FLOAT or DOUBLE that was declared without one. */
+    private static final int ANY_SCALE = 31;
+
+    /** Without these modes the server cuts what does not fit, and takes 0 as a request for the next number. */
+    @Override
+    void setUp(Connection connection, Relation table) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("SET time_zone = '+00:00', sql_mode = CONCAT(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL',"
+                    + " 'STRICT_ALL_TABLES'), ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')");
+        }
+    }
+
+    @Override
+    Optional<String> rollbackObstacle(Connection connection, Relation table) throws SQLException {
+        try (Statement show = connection.createStatement();
+                ResultSet definition = show.executeQuery("SHOW CREATE TABLE " + table.sql());
+                PreparedStatement engines = connection.prepareStatement(
+                        "SELECT 1 FROM information_schema.engines WHERE transactions = 'YES' AND engine = ?")) {
+            Matcher engine = ENGINE.matcher(definition.next() ? definition.getString(2) : "");
+            if (!engine.find()) {
+                return Optional.of("it is a view, or the server does not name its engine");
+            }
+            engines.setString(1, engine.group(1));
+            return engines.executeQuery().next()
+                    ? Optional.empty()
+                    : Optional.of("its engine, " + engine.group(1) + ", has no transactions");
+        }
+    }
+
+    @Override
+    boolean prefersManyRows() {
+        return true;
+    }
+
+    /** What strict mode lets pass. */
+    @Override
+    void check(Object value, TargetColumn column) throws SQLDataException {
+        SourceType source = column.source();
+        if (value instanceof Double || value instanceof Float) {
+            ExactValues.require(Double.isFinite(((Number) value).doubleValue()), "it is not a finite number");
+            ExactValues.require(
+                    source.scale() >= ANY_SCALE
+                            || new BigDecimal(value.toString())
+                                            .stripTrailingZeros()
+                                            .scale()
+                                    <= source.scale(),
+                    "it would be rounded");
+        } else if (value instanceof Long year && source.name().equals("YEAR")) {
+            ExactValues.require(year == 0 || year > 99, "a century would be added to it");
+        } else if (value instanceof String text && source.name().equals("TIME")) {
+            Matcher fraction = FRACTION.matcher(text);
+            ExactValues.require(
+                    !fraction.find() || fraction.group(1).length() <= source.scale(), "it would be rounded");
+        } else if (Literals.isTemporal(value) && !(value instanceof LocalTime)) {
+            ExactValues.require(!Literals.text(value, "", " BC").endsWith("BC"), "it is before the year 1");
+        }
+    }
+
+    @Override
+    void bind(PreparedStatement statement, int index, Object value, TargetColumn column) throws SQLException {
+        if (Literals.isTemporal(value)) {
+            statement.setString(index, Literals.text(value, "", ""));
+        } else if (value instanceof Float number) {
+            // The server reads a float's text as a double, which for the largest is out of range.
+            statement.setDouble(
+                    index, column.source().scale() >= ANY_SCALE ? number : Double.valueOf(number.toString()));
+        } else {
+            super.bind(statement, index, value, column);
+        }
+    }
+}
