@@ -32,6 +32,7 @@
       <id>bench</id>
       <modules>
         <module>benches/baselines</module>
+        <module>benches/jdbc-baselines</module>
       </modules>
     </profile>
   </profiles>
