@@ -18,8 +18,8 @@ import sunda.spi.Type;
 
 /** Reads a whole table, and gives its {@link Tally} as one row. One thread at a time may use it. */
 final class BaselineFactory implements ScannerFactory {
-    /** What the {@code jdbc} plugin asks for. */
-    private static final int FETCH_ROWS = 4_096;
+    /** What the {@code jdbc} plugin asks PostgreSQL for, with rows as narrow as these. */
+    private static final int FETCH_ROWS = 8_192;
 
     interface Technique {
         void read(ResultSet rows, int batchRows, Tally tally) throws SQLException, IOException;
