@@ -10,6 +10,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.Locale;
+import java.util.function.Function;
 import sunda.spi.ColumnWriter;
 
 /** Readers for drivers that keep to JDBC 4.2. Times go through java.time: java.sql's classes apply the JVM's zone. */
@@ -73,6 +74,24 @@ final class CellReaders {
         } else {
             target.appendDecimal(value);
         }
+    }
+
+    /** For integers wider than a long, which drivers give in various classes. */
+    static void readBigInteger(ResultSet row, int index, ColumnWriter target) throws SQLException {
+        Object value = row.getObject(index);
+        if (value == null) {
+            target.appendNull();
+        } else {
+            target.appendDecimal(new BigDecimal(value.toString()));
+        }
+    }
+
+    /** Reads a value from the driver's text for it. */
+    static CellReader parsing(Function<String, Object> parse) {
+        return (row, index, target) -> {
+            String text = row.getString(index);
+            target.appendObject(text == null ? null : parse.apply(text));
+        };
     }
 
     static void readString(ResultSet row, int index, ColumnWriter target) throws SQLException {

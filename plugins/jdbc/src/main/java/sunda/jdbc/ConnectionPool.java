@@ -41,7 +41,7 @@ final class ConnectionPool {
     ConnectionPool(ConnectionSettings settings, DriverJar jar) {
         this.settings = settings;
         this.jar = jar;
-        dialect = Dialect.of(settings.scheme());
+        dialect = settings.dialect().create();
         secrets = new Secrets(settings);
         jar.retain();
     }

@@ -12,6 +12,7 @@ record ConnectionSettings(
         Optional<String> password,
         String driverUrl,
         Optional<String> driverClass,
+        DialectSettings dialect,
         PoolSettings pool) {
 
     static ConnectionSettings of(JdbcProperties properties) {
@@ -26,12 +27,14 @@ record ConnectionSettings(
                 properties.optional(Key.PASSWORD),
                 properties.required(Key.DRIVER_URL, "the driver's jar: a path, or a name under plugins/jdbc_drivers"),
                 properties.optional(Key.DRIVER_CLASS),
+                DialectSettings.of(properties, url),
                 PoolSettings.of(properties));
     }
 
     /** Properties that {@link #of} turns into equal settings. They hold the secrets. */
     Map<String, String> toProperties() {
         Map<String, String> properties = new HashMap<>(pool.toProperties());
+        properties.putAll(dialect.toProperties());
         properties.put(Key.JDBC_URL.toString(), url);
         properties.put(Key.DRIVER_URL.toString(), driverUrl);
         user.ifPresent(value -> properties.put(Key.USER.toString(), value));

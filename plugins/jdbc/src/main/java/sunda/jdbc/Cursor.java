@@ -17,15 +17,22 @@ final class Cursor {
     private final int[] indexes;
     private final CellReader[] readers;
 
+    /** Null where the driver keeps one size. */
+    private final FetchSize fetchSize;
+
     /** Reads the result's columns at these positions, which count from 0. */
-    Cursor(ConnectionPool pool, ResultSet rows, List<Column> resultColumns, int[] positions) {
+    Cursor(ConnectionPool pool, ResultSet rows, List<Column> resultColumns, int[] positions) throws SQLException {
         this.pool = pool;
         this.rows = rows;
         columns = Arrays.stream(positions).mapToObj(resultColumns::get).toList();
         indexes = Arrays.stream(positions).map(position -> position + 1).toArray();
-        readers = columns.stream()
-                .map(column -> mapping(pool.dialect(), column).reader())
-                .toArray(CellReader[]::new);
+        Dialect dialect = pool.dialect();
+        fetchSize = dialect.sizesFetches() ? new FetchSize(rows) : null;
+        readers = new CellReader[indexes.length];
+        for (int i = 0; i < readers.length; i++) {
+            mapping(dialect, columns.get(i));
+            readers[i] = dialect.reader(columns.get(i).type(), rows.getMetaData(), indexes[i], fetchSize);
+        }
     }
 
     /** Fails for a column that cannot be read. */
@@ -54,6 +61,9 @@ final class Cursor {
             }
             copyRow(targets);
             batch.endRow();
+            if (fetchSize != null) {
+                fetchSize.endRow();
+            }
         }
         return true;
     }

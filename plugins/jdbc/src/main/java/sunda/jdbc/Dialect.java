@@ -5,18 +5,23 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 import sunda.spi.TimeUnit;
+import sunda.spi.Type;
 
 /**
  * What differs between databases. This class is the generic dialect, which assumes only JDBC itself; a subclass
@@ -26,17 +31,18 @@ class Dialect {
     /** A running query, before its first row. */
     record Result(List<Column> columns, ResultSet rows) {}
 
-    static Dialect of(String scheme) {
-        return switch (scheme) {
-            case "jdbc:h2:" -> new H2Dialect();
-            case "jdbc:sqlite:" -> new SqliteDialect();
-            default -> new Dialect();
-        };
-    }
-
     /** Settings for the driver. They must leave alone whatever the URL sets. */
     Map<String, String> connectionProperties(String url) {
         return Map.of();
+    }
+
+    /** Leaves out the settings that the URL has, since drivers disagree about which of the two wins. */
+    static Map<String, String> unlessSetIn(String url, Map<String, String> settings) {
+        Map<String, String> unset = new HashMap<>(settings);
+        unset.keySet()
+                .removeIf(key ->
+                        Pattern.compile("(?i)[?&;]" + key + "=").matcher(url).find());
+        return unset;
     }
 
     /** What to check when connecting fails. The caller masks secrets. */
@@ -56,6 +62,16 @@ class Dialect {
         }
     }
 
+    /** Whether {@link #stream} asks for {@link FetchSize#FIRST} rows, and {@link #reader} counts their bytes. */
+    boolean sizesFetches() {
+        return false;
+    }
+
+    /** Stops the statement on the server. Called from another thread than the one that reads. */
+    void cancel(Connection connection, Statement statement) throws SQLException {
+        statement.cancel();
+    }
+
     /** Whether closing a result may read its remaining rows, so that the connection has to be aborted instead. */
     boolean drainsOnClose() {
         return true;
@@ -68,6 +84,15 @@ class Dialect {
 
     Mapping mapping(SourceType type) {
         return StandardTypes.map(type, this);
+    }
+
+    final Type.Kind kind(TableColumn column) {
+        return mapping(column.column().type()).type().kind();
+    }
+
+    /** The reader for one column of a running query, where the result allows a better one than the type's. */
+    CellReader reader(SourceType type, ResultSetMetaData result, int index, FetchSize fetch) throws SQLException {
+        return mapping(type).reader();
     }
 
     /** Some drivers report 0 digits for every time, so 0 is taken to mean unknown. */
@@ -124,6 +149,28 @@ class Dialect {
                     "the name '" + name + "' needs quotes, which this driver does not offer; use 'query_sql'");
         }
         return name;
+    }
+
+    /** Whether the database takes this value, and compares the column with it as the host would. */
+    boolean canCompare(TableColumn column, Object value) {
+        return true;
+    }
+
+    /** The left side of a comparison. */
+    String operand(TableColumn column) {
+        return kind(column) == Type.Kind.STRING ? textOperand(column.sql()) : column.sql();
+    }
+
+    /**
+     * Whether to test the bare column for equality too, because {@link #operand} hides it from its indexes. That test
+     * must pass every row that the exact one does.
+     */
+    boolean narrowsByIndex(TableColumn column, Object value) {
+        return false;
+    }
+
+    String isNull(TableColumn column) {
+        return column.sql() + " IS NULL";
     }
 
     /** The left side of a comparison with text. */

@@ -53,11 +53,13 @@ final class Session implements AutoCloseable {
         return prepared;
     }
 
-    /** The result lasts until the next statement. */
+    /** The result lasts until the next statement. With 0 rows to a fetch, the driver may read it whole. */
     ResultSet query(RemoteQuery query, int fetchRows) throws SQLException {
         PreparedStatement prepared = prepare(query.sql());
         Dialect dialect = pool.dialect();
-        dialect.stream(prepared, fetchRows);
+        if (fetchRows > 0) {
+            dialect.stream(prepared, fetchRows);
+        }
         if (query.maxRows() > 0) {
             prepared.setMaxRows(query.maxRows());
         }
@@ -72,14 +74,14 @@ final class Session implements AutoCloseable {
 
     /** For small results, such as those about the database itself. */
     ResultSet query(String sql, Object... parameters) throws SQLException {
-        return query(new RemoteQuery(sql, List.of(parameters), 0), 100);
+        return query(new RemoteQuery(sql, List.of(parameters), 0), 0);
     }
 
     synchronized void cancel() {
         if (!closed) {
             cancelled = true;
             if (statement != null) {
-                pool.attempt("cancel a statement", statement::cancel);
+                pool.attempt("cancel a statement", () -> pool.dialect().cancel(connection, statement));
             }
         }
     }

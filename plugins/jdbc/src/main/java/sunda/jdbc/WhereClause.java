@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import sunda.spi.Filter;
 import sunda.spi.FilterSupport;
@@ -63,17 +64,23 @@ final class WhereClause {
             return compare(comparison);
         }
         if (filter instanceof Filter.In in) {
-            return column(in.column(), Comparability.EQUALITY)
-                    .map(column -> operand(column, in.values().get(0)) + " IN ("
-                            + in.values().stream().map(this::parameter).collect(Collectors.joining(", ")) + ")");
+            return column(in.column(), Comparability.EQUALITY, in.values())
+                    .map(column -> equality(
+                            column,
+                            in.values(),
+                            () -> in.values().stream()
+                                    .map(this::parameter)
+                                    .collect(Collectors.joining(", ", " IN (", ")"))));
         }
         if (filter instanceof Filter.IsNull isNull) {
             terms++;
-            return column(isNull.column(), Comparability.NULLS).map(column -> column + " IS NULL");
+            return column(isNull.column(), Comparability.NULLS, List.of()).map(dialect::isNull);
         }
         if (filter instanceof Filter.StartsWith startsWith) {
             parameter(startsWith.prefix());
-            return column(startsWith.column(), Comparability.EQUALITY).flatMap(dialect::startsWith);
+            return column(startsWith.column(), Comparability.EQUALITY, List.of(startsWith.prefix()))
+                    .map(TableColumn::sql)
+                    .flatMap(dialect::startsWith);
         }
         if (filter instanceof Filter.Not not) {
             return render(not.operand(), depth + 1).map(operand -> "NOT (" + operand + ")");
@@ -95,9 +102,20 @@ final class WhereClause {
         };
         boolean equality =
                 comparison.operator() == Filter.Operator.EQUAL || comparison.operator() == Filter.Operator.NOT_EQUAL;
-        return column(comparison.column(), equality ? Comparability.EQUALITY : Comparability.ORDER)
-                .map(column ->
-                        operand(column, comparison.value()) + " " + symbol + " " + parameter(comparison.value()));
+        List<Object> values = List.of(comparison.value());
+        Supplier<String> test = () -> " " + symbol + " " + parameter(comparison.value());
+        return column(comparison.column(), equality ? Comparability.EQUALITY : Comparability.ORDER, values)
+                .map(column -> comparison.operator() == Filter.Operator.EQUAL
+                        ? equality(column, values, test)
+                        : dialect.operand(column) + test.get());
+    }
+
+    /** Each use of the test adds its parameters. */
+    private String equality(TableColumn column, List<Object> values, Supplier<String> test) {
+        String exact = dialect.operand(column) + test.get();
+        boolean narrows = terms + values.size() <= MAX_TERMS
+                && values.stream().allMatch(value -> dialect.narrowsByIndex(column, value));
+        return narrows ? "(" + exact + " AND " + column.sql() + test.get() + ")" : exact;
     }
 
     private Optional<String> join(String operator, List<Filter> operands, int depth) {
@@ -112,14 +130,10 @@ final class WhereClause {
         return operands.isEmpty() ? Optional.empty() : Optional.of(joined.toString());
     }
 
-    private Optional<String> column(String name, Comparability needed) {
+    private Optional<TableColumn> column(String name, Comparability needed, List<Object> values) {
         return Optional.ofNullable(columns.get(name))
                 .filter(column -> column.comparability().allows(needed))
-                .map(TableColumn::sql);
-    }
-
-    private String operand(String column, Object value) {
-        return value instanceof String ? dialect.textOperand(column) : column;
+                .filter(column -> values.stream().allMatch(value -> dialect.canCompare(column, value)));
     }
 
     private String parameter(Object value) {

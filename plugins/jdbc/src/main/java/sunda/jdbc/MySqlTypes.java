@@ -1,0 +1,150 @@
+package sunda.jdbc;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import sunda.spi.ColumnWriter;
+import sunda.spi.TimeUnit;
+import sunda.spi.Type;
+
+/** The types of MySQL and MariaDB, read in ways on which their two drivers agree. The session's zone is UTC. */
+final class MySqlTypes {
+    private static final Set<String> SHAPES = Set.of(
+            "GEOMETRY",
+            "POINT",
+            "LINESTRING",
+            "POLYGON",
+            "MULTIPOINT",
+            "MULTILINESTRING",
+            "MULTIPOLYGON",
+            "GEOMETRYCOLLECTION");
+
+    // The widths of -838:59:59 and of 2000-01-01 00:00:00.
+    private static final int TIME_WIDTH = 10;
+    private static final int DATETIME_WIDTH = 19;
+    private static final int MAX_FRACTION = 6;
+
+    private final boolean zeroDatesAreNull;
+
+    MySqlTypes(boolean zeroDatesAreNull) {
+        this.zeroDatesAreNull = zeroDatesAreNull;
+    }
+
+    /** Empty where JDBC's own mapping is right. */
+    Optional<Mapping> map(SourceType source) {
+        if (SHAPES.contains(source.name())) {
+            return Optional.of(Mapping.unsupported(source));
+        }
+        return Optional.ofNullable(
+                switch (source.name()) {
+                    case "YEAR" -> new Mapping(Type.INT16, CellReaders::readLong);
+                    case "BIT", "BOOLEAN" ->
+                        source.precision() <= 1 || source.name().equals("BOOLEAN")
+                                ? new Mapping(Type.BOOLEAN, MySqlTypes::readBit)
+                                : new Mapping(Type.UINT64, MySqlTypes::readBits);
+                    case "FLOAT", "FLOAT UNSIGNED" -> new Mapping(Type.FLOAT32, CellReaders::readFloat);
+                    case "TIME" -> new Mapping(Type.time(unit(source, TIME_WIDTH)), MySqlTypes::readTime);
+                    case "DATE" -> new Mapping(Type.DATE, dated(LocalDate.class, ColumnWriter::appendDate));
+                    case "DATETIME" ->
+                        new Mapping(
+                                Type.timestamp(unit(source, DATETIME_WIDTH)),
+                                dated(LocalDateTime.class, ColumnWriter::appendDateTime));
+                    case "TIMESTAMP" ->
+                        new Mapping(
+                                Type.timestamp(unit(source, DATETIME_WIDTH), "UTC"),
+                                dated(
+                                        LocalDateTime.class,
+                                        (target, utc) -> target.appendInstant(utc.toInstant(ZoneOffset.UTC))));
+                    default -> null;
+                });
+    }
+
+    /** MySQL's driver reports no scale, but the width tells it. */
+    private static TimeUnit unit(SourceType source, int wholeWidth) {
+        return StandardTypes.unitOf(
+                Math.min(MAX_FRACTION, Math.max(source.scale(), source.precision() - wholeWidth - 1)));
+    }
+
+    /** A URL may have the driver present TINYINT(1) as a bit. */
+    private static void readBit(ResultSet row, int index, ColumnWriter target) throws SQLException {
+        long value = row.getLong(index);
+        if (row.wasNull()) {
+            target.appendNull();
+        } else if (value == 0 || value == 1) {
+            target.appendBoolean(value == 1);
+        } else {
+            throw new SQLDataException("it holds " + value + "; take tinyInt1isBit out of 'jdbc_url'");
+        }
+    }
+
+    private static void readBits(ResultSet row, int index, ColumnWriter target) throws SQLException {
+        byte[] bits = row.getBytes(index);
+        if (bits == null) {
+            target.appendNull();
+        } else {
+            target.appendDecimal(new BigDecimal(new BigInteger(1, bits)));
+        }
+    }
+
+    /** A TIME is a span of up to 838 hours either way, which a driver would wrap into one day. */
+    private static void readTime(ResultSet row, int index, ColumnWriter target) throws SQLException {
+        Duration span = row.getObject(index, Duration.class);
+        if (span == null) {
+            target.appendNull();
+        } else if (span.isNegative() || span.toDays() > 0 || lostItsSign(row, index, span)) {
+            throw new SQLDataException("it is negative, or 24 hours or more; CAST it AS CHAR");
+        } else {
+            target.appendTime(LocalTime.ofNanoOfDay(span.toNanos()));
+        }
+    }
+
+    /** MySQL's driver keeps the sign with the days, and there may be none. The first byte of the cell has it. */
+    private static boolean lostItsSign(ResultSet row, int index, Duration span) throws SQLException {
+        if (span.isZero() || !MySqlDialect.isFromConnectorJ(row)) {
+            return false;
+        }
+        byte first = row.getBytes(index)[0];
+        return first == 1 || first == '-';
+    }
+
+    /** One driver throws at a zero date and the other gives null, but only a true null has no text. */
+    private <T> CellReader dated(Class<T> type, BiConsumer<ColumnWriter, T> append) {
+        return (row, index, target) -> {
+            T value;
+            try {
+                value = row.getObject(index, type);
+            } catch (SQLException | DateTimeException e) {
+                appendZeroDate(target, e);
+                return;
+            }
+            if (value != null) {
+                append.accept(target, value);
+            } else if (row.getString(index) == null) {
+                target.appendNull();
+            } else {
+                appendZeroDate(target, null);
+            }
+        };
+    }
+
+    private void appendZeroDate(ColumnWriter target, Exception cause) throws SQLException {
+        if (!zeroDatesAreNull) {
+            throw new SQLDataException(
+                    "it holds a zero date, or another that is not in the calendar; set property 'zero_date' to 'null' to"
+                            + " read such dates as NULL",
+                    cause);
+        }
+        target.appendNull();
+    }
+}

@@ -1,0 +1,80 @@
+package sunda.jdbc;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import sunda.spi.TimeUnit;
+import sunda.spi.Type;
+
+/** Trino. Experimental. */
+final class TrinoDialect extends Dialect {
+    @Override
+    boolean drainsOnClose() {
+        return false;
+    }
+
+    /** The driver keeps times as the server's text, which no zone or calendar has touched. */
+    @Override
+    Mapping mapping(SourceType type) {
+        TimeUnit unit = StandardTypes.unitOf(type.scale());
+        return switch (type.name().replaceFirst("\\(\\d+\\)", "")) {
+            case "BOOLEAN" -> new Mapping(Type.BOOLEAN, CellReaders::readBoolean);
+            case "IPADDRESS" -> StandardTypes.STRING;
+            case "DATE" -> new Mapping(Type.DATE, CellReaders.parsing(LocalDate::parse));
+            case "TIME" -> new Mapping(Type.time(unit), CellReaders.parsing(text -> LocalTime.parse(inNanos(text))));
+            case "TIMESTAMP" ->
+                new Mapping(
+                        Type.timestamp(unit),
+                        CellReaders.parsing(
+                                text -> LocalDateTime.parse(inNanos(text).replace(' ', 'T'))));
+            case "TIMESTAMP WITH TIME ZONE" ->
+                new Mapping(Type.timestamp(unit, "UTC"), CellReaders.parsing(TrinoDialect::instant));
+            default -> super.mapping(type);
+        };
+    }
+
+    /** Drops zeros past the ninth digit. Any other digit there then fails to parse. */
+    private static String inNanos(String text) {
+        return text.replaceFirst("(\\.\\d{9})0+$", "$1");
+    }
+
+    /** The text names a zone and no offset, so in an hour that the clocks repeat it fits two instants. */
+    static Instant instant(String text) {
+        int space = text.lastIndexOf(' ');
+        LocalDateTime local =
+                LocalDateTime.parse(inNanos(text.substring(0, space)).replace(' ', 'T'));
+        List<ZoneOffset> offsets =
+                ZoneId.of(text.substring(space + 1)).getRules().getValidOffsets(local);
+        if (offsets.size() != 1) {
+            throw new DateTimeException(text + " is ambiguous; select it AT TIME ZONE 'UTC'");
+        }
+        return local.toInstant(offsets.get(0));
+    }
+
+    /** Text has no collation, and only CHAR is padded. NaN is unordered. */
+    @Override
+    Comparability comparability(SourceType type) {
+        return switch (mapping(type).type().kind()) {
+            case BOOLEAN -> Comparability.EQUALITY;
+            case STRING -> type.name().startsWith("VARCHAR") ? Comparability.ORDER : Comparability.NULLS;
+            case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> Comparability.NULLS;
+            default -> super.comparability(type);
+        };
+    }
+
+    @Override
+    Optional<String> startsWith(String column) {
+        return Optional.of("starts_with(" + column + ", ?)");
+    }
+
+    @Override
+    Optional<String> limitClause() {
+        return Optional.of("LIMIT ?");
+    }
+}
