@@ -51,7 +51,7 @@ final class CellReaders {
 
     static void readFloat(ResultSet row, int index, ColumnWriter target) throws SQLException {
         float value = row.getFloat(index);
-        if (value == 0 && row.wasNull()) {
+        if (row.wasNull()) {
             target.appendNull();
         } else {
             target.appendFloat(value);
@@ -60,7 +60,7 @@ final class CellReaders {
 
     static void readDouble(ResultSet row, int index, ColumnWriter target) throws SQLException {
         double value = row.getDouble(index);
-        if (value == 0 && row.wasNull()) {
+        if (row.wasNull()) {
             target.appendNull();
         } else {
             target.appendDouble(value);

@@ -11,6 +11,8 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -153,6 +155,16 @@ class Dialect {
 
     /** Whether the database takes this value, and compares the column with it as the host would. */
     boolean canCompare(TableColumn column, Object value) {
+        return true;
+    }
+
+    /** True too for a value that has no year. An instant's year is that of UTC. */
+    static boolean inYears(Object value, int first, int last) {
+        Object local = value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
+        if (local instanceof Temporal moment && moment.isSupported(ChronoField.YEAR)) {
+            int year = moment.get(ChronoField.YEAR);
+            return year >= first && year <= last;
+        }
         return true;
     }
 

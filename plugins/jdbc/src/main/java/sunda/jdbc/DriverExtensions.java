@@ -2,6 +2,7 @@ package sunda.jdbc;
 
 import java.lang.reflect.InvocationTargetException;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** Calls what a driver offers beyond JDBC. Its classes are in a loader that this one cannot see. */
@@ -20,11 +21,13 @@ final class DriverExtensions {
         }
     }
 
-    /** Calls a public method that takes a column's index. Empty when the driver has none of that name. */
-    static Optional<Object> ask(Object target, String method, int index) throws SQLException {
+    /** Calls a public method whose parameters are all ints. Empty when the driver has none of that name. */
+    static Optional<Object> ask(Object target, String method, Integer... arguments) throws SQLException {
+        Class<?>[] parameters = new Class<?>[arguments.length];
+        Arrays.fill(parameters, int.class);
         try {
             return Optional.ofNullable(
-                    target.getClass().getMethod(method, int.class).invoke(target, index));
+                    target.getClass().getMethod(method, parameters).invoke(target, (Object[]) arguments));
         } catch (NoSuchMethodException | IllegalAccessException absent) {
             return Optional.empty();
         } catch (InvocationTargetException e) {

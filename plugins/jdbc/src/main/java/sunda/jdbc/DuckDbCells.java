@@ -10,6 +10,8 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneRules;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,20 +48,43 @@ final class DuckDbCells {
         target.appendObject(value);
     }
 
-    /** The driver goes through the JVM's zone, and so loses the offset in an hour that the clocks there repeat. */
+    /** Unlike a LocalDateTime, the count can be had of an array's element too. */
+    static void readMicros(ResultSet row, int index, ColumnWriter target) throws SQLException {
+        long micros = row.getLong(index);
+        if (row.wasNull()) {
+            target.appendNull();
+        } else if (Math.abs(micros) == Long.MAX_VALUE) {
+            throw new SQLDataException("it holds an infinity");
+        } else {
+            target.appendLong(micros);
+        }
+    }
+
     static void readInstant(ResultSet row, int index, ColumnWriter target) throws SQLException {
         OffsetDateTime value = (OffsetDateTime) row.getObject(index);
         if (value == null) {
             target.appendNull();
             return;
         }
-        requireFinite(value.toInstant());
-        ZoneId zone = ZoneId.systemDefault();
-        if (zone.getRules().getValidOffsets(value.toLocalDateTime()).size() > 1) {
-            throw new SQLDataException("DuckDB's driver cannot tell apart the two " + value.toLocalDateTime() + " of "
-                    + zone + "; set time_zone to UTC");
+        Instant instant = instantOf(value);
+        requireFinite(instant);
+        target.appendInstant(instant);
+    }
+
+    /** The driver gives the right time in the JVM's zone, but near a change of the clocks perhaps the other offset. */
+    private static Instant instantOf(OffsetDateTime value) throws SQLException {
+        ZoneRules rules = ZoneId.systemDefault().getRules();
+        ZoneOffset before = rules.getOffset(value.minusDays(1).toInstant());
+        ZoneOffset after = rules.getOffset(value.plusDays(1).toInstant());
+        if (before.equals(after) || !List.of(before, after).contains(value.getOffset())) {
+            return value.toInstant();
         }
-        target.appendInstant(value.toInstant());
+        List<ZoneOffset> offsets = rules.getValidOffsets(value.toLocalDateTime());
+        if (offsets.size() != 1) {
+            throw new SQLDataException("DuckDB's driver loses the offset of " + value.toLocalDateTime() + " in "
+                    + ZoneId.systemDefault() + "; set time_zone to UTC");
+        }
+        return value.toLocalDateTime().toInstant(offsets.get(0));
     }
 
     private static void requireFinite(Instant instant) throws SQLException {

@@ -2,7 +2,6 @@ package sunda.jdbc;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import sunda.spi.TimeUnit;
@@ -38,7 +37,7 @@ final class DuckDbDialect extends Dialect {
             case "TIME" -> new Mapping(Type.time(TimeUnit.MICROSECOND), DuckDbCells::readTime);
             case "TIMESTAMP_S" -> timestamp(TimeUnit.SECOND);
             case "TIMESTAMP_MS" -> timestamp(TimeUnit.MILLISECOND);
-            case "TIMESTAMP" -> timestamp(TimeUnit.MICROSECOND);
+            case "TIMESTAMP" -> new Mapping(Type.timestamp(TimeUnit.MICROSECOND), DuckDbCells::readMicros);
             case "TIMESTAMP_NS" -> timestamp(TimeUnit.NANOSECOND);
             case "TIMESTAMP WITH TIME ZONE" ->
                 new Mapping(Type.timestamp(TimeUnit.MICROSECOND, "UTC"), DuckDbCells::readInstant);
@@ -63,7 +62,7 @@ final class DuckDbDialect extends Dialect {
 
     @Override
     boolean canCompare(TableColumn column, Object value) {
-        return Temporals.inYears(value, 1, 9_999);
+        return inYears(value, 1, 9_999);
     }
 
     @Override
@@ -83,9 +82,8 @@ final class DuckDbDialect extends Dialect {
 
     @Override
     void bind(PreparedStatement statement, int index, Object value) throws SQLException {
-        Optional<String> temporal = Temporals.temporal(value);
-        if (temporal.isPresent()) {
-            statement.setString(index, temporal.get() + (value instanceof Instant ? "+00" : ""));
+        if (Literals.isTemporal(value)) {
+            statement.setString(index, Literals.text(value, "+00", " (BC)"));
         } else {
             super.bind(statement, index, value);
         }

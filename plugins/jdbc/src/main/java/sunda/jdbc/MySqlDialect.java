@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import sunda.spi.Type;
 
@@ -62,10 +63,14 @@ final class MySqlDialect extends Dialect {
         statement.setFetchSize(isFromConnectorJ(statement) ? Integer.MIN_VALUE : FETCH_ROWS);
     }
 
-    /** MariaDB's statements ignore a cancellation between two fetches, while the server works on. */
+    /** Both drivers' statements ignore a cancellation once the first rows have come, while the server works on. */
     @Override
     void cancel(Connection connection, Statement statement) throws SQLException {
         if (!DriverExtensions.run(connection, "cancelCurrentQuery")) {
+            if (DriverExtensions.ask(statement, "getStatementExecuting").orElse(null)
+                    instanceof AtomicBoolean executing) {
+                executing.set(true);
+            }
             statement.cancel();
         }
     }
@@ -123,7 +128,7 @@ final class MySqlDialect extends Dialect {
         if (value instanceof Instant instant) {
             return !instant.isBefore(FIRST_TIMESTAMP) && !instant.isAfter(LAST_TIMESTAMP);
         }
-        return Temporals.inYears(value, 1, 9_999);
+        return inYears(value, 1, 9_999);
     }
 
     /** Arithmetic makes a plain number of a column that has rules of its own: a YEAR equals 20 when it is 2020. */
@@ -176,9 +181,8 @@ final class MySqlDialect extends Dialect {
 
     @Override
     void bind(PreparedStatement statement, int index, Object value) throws SQLException {
-        Optional<String> temporal = Temporals.temporal(value);
-        if (temporal.isPresent()) {
-            statement.setString(index, temporal.get());
+        if (Literals.isTemporal(value)) {
+            statement.setString(index, Literals.text(value, "", ""));
         } else if (value instanceof Float number) {
             statement.setDouble(index, number);
         } else {

@@ -7,10 +7,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
-import java.time.Instant;
-import java.time.LocalDateTime;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -138,7 +135,7 @@ final class PostgresDialect extends Dialect {
                     ? UUID.matcher(text).matches()
                     : text.indexOf('\0') < 0;
         }
-        return Temporals.inYears(value, FIRST_YEAR, LAST_YEAR);
+        return inYears(value, FIRST_YEAR, LAST_YEAR);
     }
 
     @Override
@@ -173,22 +170,12 @@ final class PostgresDialect extends Dialect {
     /** Text goes without a type, so that the server reads it as the column's: a UUID, an enum or a date. */
     @Override
     void bind(PreparedStatement statement, int index, Object value) throws SQLException {
-        Optional<String> text = value instanceof String string ? Optional.of(string) : temporal(value);
-        if (text.isPresent()) {
-            statement.setObject(index, text.get(), Types.OTHER);
+        if (value instanceof String || Literals.isTemporal(value)) {
+            statement.setObject(index, Literals.text(value, "+00", " BC"), Types.OTHER);
         } else if (value instanceof Float number) {
             statement.setDouble(index, number);
         } else {
             super.bind(statement, index, value);
         }
-    }
-
-    private static Optional<String> temporal(Object value) {
-        int year = Temporals.dateTime(value).map(LocalDateTime::getYear).orElse(1);
-        Optional<String> text =
-                Temporals.temporal(value).map(local -> value instanceof Instant ? local + "+00" : local);
-        return year > 0
-                ? text
-                : text.map(iso -> iso.replaceFirst("-?\\d+", String.format(Locale.ROOT, "%04d", 1 - year)) + " BC");
     }
 }
