@@ -11,6 +11,7 @@
 
   <modules>
     <module>lib/hive-functions</module>
+    <module>lib/jars</module>
     <module>java-udf</module>
     <module>java-writer</module>
     <module>jdbc</module>

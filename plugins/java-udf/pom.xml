@@ -20,6 +20,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>sunda</groupId>
+      <artifactId>sunda-jars</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
       <version>9.11.1</version>

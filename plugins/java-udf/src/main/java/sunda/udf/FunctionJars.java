@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.jar.JarEntry;
+import sunda.jars.Checksum;
+import sunda.jars.JarOrigin;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 

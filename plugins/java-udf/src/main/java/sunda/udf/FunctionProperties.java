@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import sunda.jars.Checksum;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 

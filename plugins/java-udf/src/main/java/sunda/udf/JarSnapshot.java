@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.zip.ZipException;
+import sunda.jars.Checksum;
+import sunda.jars.JarOrigin;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 

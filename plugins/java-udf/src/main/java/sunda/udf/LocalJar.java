@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URL;
 import java.nio.file.Path;
+import sunda.jars.JarOrigin;
 
 /** A jar in the file system. */
 record LocalJar(Path path) implements JarOrigin {

@@ -8,6 +8,7 @@ import java.net.URL;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import sunda.jars.JarOrigin;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 

@@ -23,6 +23,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import sunda.jars.HttpJar;
 import sunda.spi.ErrorKind;
 import sunda.spi.FunctionCode;
 

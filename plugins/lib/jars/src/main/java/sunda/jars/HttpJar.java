@@ -1,4 +1,4 @@
-package sunda.udf;
+package sunda.jars;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +21,7 @@ import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
 /** A jar on a web server. No error has a cause attached, because the JDK's messages may quote the whole URL. */
-final class HttpJar implements JarOrigin {
+public final class HttpJar implements JarOrigin {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final long MAX_BYTES = 1L << 30;
     private static final int MAX_PORT = 65_535;
@@ -31,7 +31,7 @@ final class HttpJar implements JarOrigin {
     private final Duration timeout;
     private final long maxBytes;
 
-    HttpJar(String address, Duration timeout, long maxBytes) {
+    public HttpJar(String address, Duration timeout, long maxBytes) {
         this.timeout = timeout;
         this.maxBytes = maxBytes;
         try {
@@ -45,12 +45,12 @@ final class HttpJar implements JarOrigin {
         }
     }
 
-    static boolean isUrl(String file) {
+    public static boolean isUrl(String file) {
         String lower = file.toLowerCase(Locale.ROOT);
         return lower.startsWith("http:") || lower.startsWith("https:");
     }
 
-    static HttpJar at(String address) {
+    public static HttpJar at(String address) {
         return new HttpJar(address, TIMEOUT, MAX_BYTES);
     }
 

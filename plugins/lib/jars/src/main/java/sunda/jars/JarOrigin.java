@@ -1,15 +1,15 @@
-package sunda.udf;
+package sunda.jars;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URL;
 
 /** Where a jar's bytes come from. */
-interface JarOrigin {
+public interface JarOrigin {
     /** For messages; it holds no secret. */
     String name();
 
-    /** What the function sees as its code source; it holds no secret. */
+    /** What its classes see as their code source; it holds no secret. */
     URL location() throws IOException;
 
     void copyTo(OutputStream out) throws IOException;

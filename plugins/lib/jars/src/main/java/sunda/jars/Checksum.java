@@ -1,4 +1,4 @@
-package sunda.udf;
+package sunda.jars;
 
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -13,8 +13,8 @@ import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
 /** The digest that a property demands of a jar, as hexadecimal digits in either case. */
-record Checksum(String property, String algorithm, String expected) {
-    static Checksum parse(String property, String algorithm, String value) {
+public record Checksum(String property, String algorithm, String expected) {
+    public static Checksum parse(String property, String algorithm, String value) {
         Checksum checksum = new Checksum(property, algorithm, value.strip());
         int digits = 2 * checksum.newDigest().getDigestLength();
         if (!checksum.expected.matches("[0-9a-fA-F]{" + digits + "}")) {
@@ -26,13 +26,18 @@ record Checksum(String property, String algorithm, String expected) {
         return checksum;
     }
 
-    /** {@code name} is for messages. */
-    void verify(Path jar, String name) throws IOException {
+    /** The jar's own digest, in lower case. */
+    public String actual(Path jar) throws IOException {
         MessageDigest digest = newDigest();
         try (InputStream in = new DigestInputStream(new FileInputStream(jar.toFile()), digest)) {
             in.transferTo(OutputStream.nullOutputStream());
         }
-        String actual = HexFormat.of().formatHex(digest.digest());
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** {@code name} is for messages. */
+    public void verify(Path jar, String name) throws IOException {
+        String actual = actual(jar);
         if (!actual.equalsIgnoreCase(expected)) {
             throw new PluginException(
                     ErrorKind.INVALID_INPUT,
