@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
@@ -34,6 +35,7 @@ final class ConnectionPool {
     private final DriverJar jar;
     private final Dialect dialect;
     private final Secrets secrets;
+    private final Slots slots;
     private final Set<Connection> lent =
             Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
     private HikariDataSource connections;
@@ -43,6 +45,7 @@ final class ConnectionPool {
         this.jar = jar;
         dialect = settings.dialect().create();
         secrets = new Secrets(settings);
+        slots = new Slots(settings.pool());
         jar.retain();
     }
 
@@ -88,14 +91,44 @@ final class ConnectionPool {
 
     <T> T withSession(String failureMessage, Work<T> work) {
         try (Session session = borrow()) {
-            return call(failureMessage, () -> work.run(session));
+            return call(failureMessage, () -> work(() -> work.run(session)));
         }
+    }
+
+    /** Runs the call of a session's holder, which shows those who wait that the pool is not stuck. */
+    <T> T work(DriverJar.Call<T> call) throws SQLException {
+        return slots.work(call);
     }
 
     /** The caller closes the session. */
     Session borrow() {
-        return call(cannotConnect(), () -> {
-            HikariDataSource source = started();
+        long since = System.nanoTime();
+        Optional<Session> session;
+        do {
+            session = tryBorrow(since);
+        } while (session.isEmpty());
+        return session.get();
+    }
+
+    /** Empty when all connections are still in use after a brief wait, and the caller is to ask again. */
+    Optional<Session> tryBorrow(long waitingSinceNanos) {
+        if (!slots.tryTake(waitingSinceNanos)) {
+            return Optional.empty();
+        }
+        Session session = null;
+        try {
+            session = call(cannotConnect(), () -> take(waitingSinceNanos));
+            return Optional.ofNullable(session);
+        } finally {
+            if (session == null) {
+                slots.release();
+            }
+        }
+    }
+
+    private Session take(long waitingSinceNanos) throws SQLException {
+        HikariDataSource source = started();
+        try {
             // The pool trusts a connection that was used a moment ago, but the server may have closed them all.
             for (int tried = 0; tried <= settings.pool().maxSize(); tried++) {
                 Session session = validSession(source);
@@ -103,8 +136,20 @@ final class ConnectionPool {
                     return session;
                 }
             }
-            throw new SQLException("the driver reports every new connection as invalid");
-        });
+        } catch (SQLTransientConnectionException noNewConnection) {
+            // After a change of password, or at the server's limit, the open connections still serve in turn.
+            if (lent.isEmpty() || slots.isStalled(waitingSinceNanos)) {
+                throw noNewConnection;
+            }
+            return null;
+        }
+        throw new SQLException("the driver reports every new connection as invalid");
+    }
+
+    /** Fails unless the database can be reached. It does not queue behind running scans. */
+    void test() {
+        tryBorrow(System.nanoTime())
+                .ifPresentOrElse(Session::close, () -> attempt("close a connection", connectApart()::close));
     }
 
     /** A new connection that is no part of the pool. The caller closes it; a session on it does not. */
@@ -121,7 +166,7 @@ final class ConnectionPool {
     }
 
     private Session validSession(HikariDataSource source) throws SQLException {
-        Connection pooled = take(source);
+        Connection pooled = source.getConnection();
         Session session = null;
         try {
             // The driver's own connection spares every cell a call through the pool's proxies.
@@ -138,31 +183,19 @@ final class ConnectionPool {
         }
     }
 
-    private Connection take(HikariDataSource source) throws SQLException {
-        try {
-            return source.getConnection();
-        } catch (SQLTransientConnectionException timeout) {
-            if (timeout.getCause() != null) {
-                throw timeout;
-            }
-            throw new PluginException(
-                    ErrorKind.RESOURCE_EXHAUSTED,
-                    "no connection came free within " + settings.pool().maxWaitMillis() + " ms; raise"
-                            + " connection_pool_max_size (now "
-                            + settings.pool().maxSize()
-                            + ") or connection_pool_max_wait_time");
-        }
-    }
-
     /** Frees a session's slot in the pool, whatever state its connection is in. */
     void giveBack(Connection pooled, boolean reusable) {
         if (!lent.remove(pooled)) {
             return;
         }
-        if (reusable) {
-            attempt("return a connection", pooled::close);
-        } else {
-            attempt("discard a connection", () -> started().evictConnection(pooled));
+        try {
+            if (reusable && settings.pool().minSize() > 0) {
+                attempt("return a connection", pooled::close);
+            } else {
+                attempt("discard a connection", () -> started().evictConnection(pooled));
+            }
+        } finally {
+            slots.release();
         }
     }
 

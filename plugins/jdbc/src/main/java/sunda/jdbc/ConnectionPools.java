@@ -55,11 +55,15 @@ final class ConnectionPools {
     }
 
     /** A pool on the driver jar as it is now. This does not connect. */
-    synchronized Lease lease(ConnectionSettings settings) {
-        DriverJar jar = driverJars.acquire(settings.driverUrl());
+    Lease lease(ConnectionSettings settings) {
+        // Outside the lock, since it may download.
+        DriverJar jar = driverJars.acquire(settings.driverUrl(), settings.checksum());
         try {
-            return new Lease(newest(pool -> pool.jar() == jar && pool.settings().equals(settings))
-                    .orElseGet(() -> new ConnectionPool(settings, jar)));
+            synchronized (this) {
+                return new Lease(
+                        newest(pool -> pool.jar() == jar && pool.settings().equals(settings))
+                                .orElseGet(() -> new ConnectionPool(settings, jar)));
+            }
         } finally {
             jar.release();
         }
@@ -69,8 +73,12 @@ final class ConnectionPools {
      * Like {@link #lease}, but content with an open pool whose jar was since replaced. A split is best read by the
      * driver that planned it, which may also hold the lock of an embedded database's file.
      */
-    synchronized Lease join(ConnectionSettings settings) {
-        return newest(pool -> pool.settings().equals(settings)).map(Lease::new).orElseGet(() -> lease(settings));
+    Lease join(ConnectionSettings settings) {
+        Optional<Lease> open;
+        synchronized (this) {
+            open = newest(pool -> pool.settings().equals(settings)).map(Lease::new);
+        }
+        return open.orElseGet(() -> lease(settings));
     }
 
     private Optional<ConnectionPool> newest(Predicate<ConnectionPool> suits) {

@@ -13,6 +13,7 @@ record ConnectionSettings(
         String driverUrl,
         Optional<String> driverClass,
         DialectSettings dialect,
+        Optional<String> checksum,
         PoolSettings pool) {
 
     static ConnectionSettings of(JdbcProperties properties) {
@@ -28,6 +29,7 @@ record ConnectionSettings(
                 properties.required(Key.DRIVER_URL, "the driver's jar: a path, or a name under plugins/jdbc_drivers"),
                 properties.optional(Key.DRIVER_CLASS),
                 DialectSettings.of(properties, url),
+                properties.present(Key.CHECKSUM).map(String::strip),
                 PoolSettings.of(properties));
     }
 
@@ -40,6 +42,7 @@ record ConnectionSettings(
         user.ifPresent(value -> properties.put(Key.USER.toString(), value));
         password.ifPresent(value -> properties.put(Key.PASSWORD.toString(), value));
         driverClass.ifPresent(value -> properties.put(Key.DRIVER_CLASS.toString(), value));
+        checksum.ifPresent(value -> properties.put(Key.CHECKSUM.toString(), value));
         return properties;
     }
 

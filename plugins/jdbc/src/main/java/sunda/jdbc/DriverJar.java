@@ -19,6 +19,7 @@ import java.util.jar.JarFile;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
+import sunda.jars.Checksum;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -38,6 +39,7 @@ final class DriverJar extends URLClassLoader {
     private final Path path;
     private final Map<String, Object> version;
     private final AtomicInteger users = new AtomicInteger(1);
+    private String md5;
 
     private DriverJar(Path path) throws IOException {
         super("jdbc-driver:" + path.getFileName(), new URL[] {path.toUri().toURL()}, getPlatformClassLoader());
@@ -59,6 +61,14 @@ final class DriverJar extends URLClassLoader {
 
     boolean hasChanged() throws IOException {
         return !version.equals(version(path));
+    }
+
+    /** Reads the jar at most once, however many checksums it is held against. */
+    synchronized String md5() throws IOException {
+        if (md5 == null) {
+            md5 = new Checksum(Key.CHECKSUM.toString(), "MD5", "").actual(path);
+        }
+        return md5;
     }
 
     /** Runs with this as the context loader, which is where drivers look for their services. */

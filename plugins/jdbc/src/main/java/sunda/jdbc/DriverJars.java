@@ -6,7 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import sunda.jars.HttpJar;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -18,15 +20,36 @@ final class DriverJars {
     private static final Pattern REMOTE = Pattern.compile("(?s)[a-zA-Z][a-zA-Z0-9+.-]+://.*");
 
     private final Path directory;
+    private final DriverDownloads downloads;
     private final Map<Path, DriverJar> current = new HashMap<>();
 
     DriverJars(Path directory) {
         this.directory = directory;
+        downloads = new DriverDownloads(directory.resolve("downloads"));
     }
 
-    /** The caller releases the result. */
-    synchronized DriverJar acquire(String driverUrl) {
-        Path path = locate(driverUrl);
+    /** The caller releases the result. No code of a jar with another checksum runs. */
+    DriverJar acquire(String driverUrl, Optional<String> checksum) {
+        if (!HttpJar.isUrl(driverUrl)) {
+            Path path = locate(driverUrl);
+            return acquire(path, path.toString(), checksum);
+        }
+        String name = HttpJar.at(driverUrl).name();
+        Optional<Path> earlier = downloads.earlier(driverUrl);
+        if (earlier.isPresent()) {
+            try {
+                return acquire(earlier.get(), name, checksum);
+            } catch (PluginException mismatch) {
+                // The server may have a newer jar by now.
+            }
+        }
+        Path copy = downloads.download(driverUrl);
+        DriverJar jar = acquire(copy, name, checksum);
+        downloads.remember(driverUrl, copy);
+        return jar;
+    }
+
+    private synchronized DriverJar acquire(Path path, String name, Optional<String> checksum) {
         if (!Files.isRegularFile(path)) {
             throw new PluginException(
                     ErrorKind.NOT_FOUND,
@@ -43,11 +66,15 @@ final class DriverJars {
                 jar = DriverJar.open(path);
                 current.put(path, jar);
             }
+            if (checksum.isPresent() && !checksum.get().equalsIgnoreCase(jar.md5())) {
+                throw JdbcProperties.invalid("Checksum mismatch for JDBC driver " + name + ": its MD5 is " + jar.md5()
+                        + "; restore the jar, or correct the property 'checksum' if the change is intended");
+            }
             jar.retain();
             return jar;
         } catch (IOException e) {
             throw new PluginException(
-                    ErrorKind.INVALID_INPUT, path + " cannot be read as a jar; replace it, or correct 'driver_url'", e);
+                    ErrorKind.INVALID_INPUT, name + " cannot be read as a jar; replace it, or correct 'driver_url'", e);
         }
     }
 
@@ -59,7 +86,7 @@ final class DriverJars {
             if (REMOTE.matcher(driverUrl).matches()) {
                 throw new PluginException(
                         ErrorKind.UNSUPPORTED,
-                        "drivers are not downloaded; put the jar in " + directory
+                        "drivers are downloaded only over HTTP and HTTPS; put the jar in " + directory
                                 + " and set 'driver_url' to its name");
             }
             Path path = Path.of(driverUrl);

@@ -26,10 +26,13 @@ final class JdbcProperties {
         return Optional.ofNullable(values.get(key));
     }
 
+    /** Takes a blank value for none, as Doris does. */
+    Optional<String> present(Key key) {
+        return optional(key).filter(value -> !value.isBlank());
+    }
+
     String required(Key key, String meaning) {
-        return optional(key)
-                .filter(value -> !value.isBlank())
-                .orElseThrow(() -> invalid("property '" + key + "' is missing; set it to " + meaning));
+        return present(key).orElseThrow(() -> invalid("property '" + key + "' is missing; set it to " + meaning));
     }
 
     int number(Key key, int fallback, int least) {

@@ -1,20 +1,32 @@
 package sunda.jdbc;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import sunda.spi.FilterSupport;
 import sunda.spi.ScanPlan;
 
-/** Reads a table with one query, and so as one split. */
+/** Reads a table with one query, or with one for each range of a column. */
 final class JdbcScanPlan implements ScanPlan {
+    private final Planner table;
     private final Planner.Planned planned;
-    private final ConnectionSettings settings;
-    private boolean listed;
+    private final Optional<Partitioning> partitioning;
+    private final ConnectionPool pool;
+    private Iterator<Split> splits;
 
-    JdbcScanPlan(Planner.Planned planned, ConnectionSettings settings) {
+    /** The table keeps the pool open. */
+    JdbcScanPlan(Planner table, Planner.Planned planned, Optional<Partitioning> partitioning, ConnectionPool pool) {
+        this.table = table;
         this.planned = planned;
-        this.settings = settings;
+        this.pool = pool;
+        // Under a limit, each range would send as many rows as are wanted in all.
+        this.partitioning = partitioning.filter(ranges -> !planned.limited()
+                && (ranges.column().isPresent()
+                        ? ranges.namedIn(table).isPresent()
+                        : table.relation().table().isPresent()));
     }
 
     @Override
@@ -29,20 +41,32 @@ final class JdbcScanPlan implements ScanPlan {
 
     @Override
     public Map<String, String> scannerProperties() {
-        return settings.toProperties();
+        return pool.settings().toProperties();
     }
 
     @Override
     public List<byte[]> nextSplits(int max) throws IOException {
-        if (listed || max < 1) {
-            return List.of();
+        if (splits == null) {
+            splits = partitioning
+                    .map(ranges -> pool.withSession(
+                            "cannot divide the table into ranges; check the 'partition_*' properties",
+                            session -> RangeSplitter.split(session, table, planned, ranges)))
+                    .orElse(List.of(planned.split()))
+                    .iterator();
         }
-        listed = true;
-        return List.of(planned.split().encode());
+        List<byte[]> next = new ArrayList<>();
+        while (next.size() < max && splits.hasNext()) {
+            next.add(splits.next().encode());
+        }
+        return next;
     }
 
     @Override
     public String describe() {
-        return planned.split().query().toString();
+        return planned.split().query()
+                + partitioning
+                        .map(ranges -> " (in up to " + ranges.count() + " ranges of "
+                                + ranges.column().orElse("a numeric primary key") + ")")
+                        .orElse("");
     }
 }

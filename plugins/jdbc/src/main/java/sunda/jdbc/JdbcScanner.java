@@ -3,6 +3,7 @@ package sunda.jdbc;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import sunda.spi.BatchWriter;
 import sunda.spi.ErrorKind;
 import sunda.spi.Field;
@@ -23,6 +24,7 @@ final class JdbcScanner implements Scanner {
     private final ConnectionPool pool;
     private final Optional<List<Column>> plannedColumns;
     private final Start start;
+    private OptionalLong waitingSince = OptionalLong.empty();
     private Cursor cursor;
     private boolean exhausted;
     private boolean failed;
@@ -48,9 +50,10 @@ final class JdbcScanner implements Scanner {
                 .toList();
     }
 
+    /** While all connections are in use it gives empty batches, so that its thread can serve their holders. */
     @Override
     public boolean next(BatchWriter batch) {
-        if (!exhausted && !guarded(() -> started().fill(batch))) {
+        if (!exhausted && !guarded(() -> !tryStart() || pool.work(() -> cursor.fill(batch)))) {
             exhausted = true;
             session.close();
         }
@@ -58,13 +61,23 @@ final class JdbcScanner implements Scanner {
     }
 
     private Cursor started() throws SQLException {
-        if (cursor == null) {
-            session = pool.borrow();
-            // A cancellation that came while we waited for the connection found no session to stop.
+        while (!tryStart()) {
             requireNotCancelled();
-            cursor = start.run(session, pool);
         }
         return cursor;
+    }
+
+    private boolean tryStart() throws SQLException {
+        if (cursor == null) {
+            if (waitingSince.isEmpty()) {
+                waitingSince = OptionalLong.of(System.nanoTime());
+            }
+            session = pool.tryBorrow(waitingSince.getAsLong()).orElse(null);
+            // A cancellation that came while we waited for the connection found no session to stop.
+            requireNotCancelled();
+            cursor = session == null ? null : pool.work(() -> start.run(session, pool));
+        }
+        return cursor != null;
     }
 
     private <T> T guarded(DriverJar.Call<T> call) {

@@ -47,6 +47,7 @@ final class JdbcScannerFactory implements ScannerFactory {
                     Optional.of(split.columns()),
                     (session, pool) -> run(session, pool, split, fetchRows));
         }
+        properties.reject("a reader is one stream", Key.PARTITION_COLUMN, Key.PARTITION_COUNT);
         Source source = Source.of(properties);
         return new JdbcScanner(
                 pools.lease(settings),

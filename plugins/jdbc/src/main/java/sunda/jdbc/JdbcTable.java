@@ -3,6 +3,7 @@ package sunda.jdbc;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import sunda.spi.Field;
 import sunda.spi.ScanPlan;
 import sunda.spi.ScanRequest;
@@ -14,6 +15,8 @@ final class JdbcTable implements Table {
     private final ConnectionPools.Lease lease;
     private final Planner planner;
     private final TableOptions options;
+    private boolean estimated;
+    private Optional<Estimate> estimate = Optional.empty();
 
     JdbcTable(ConnectionPools.Lease lease, Planner planner, TableOptions options) {
         this.lease = lease;
@@ -27,9 +30,33 @@ final class JdbcTable implements Table {
     }
 
     @Override
+    public OptionalLong estimatedRows() {
+        return estimate().stream().mapToLong(Estimate::rows).findFirst();
+    }
+
+    @Override
+    public OptionalLong estimatedBytes() {
+        return estimate().stream().mapToLong(Estimate::bytes).findFirst();
+    }
+
+    /** A plan can do without it, so neither a busy pool nor a refusal holds the statement up. */
+    private synchronized Optional<Estimate> estimate() {
+        if (!estimated && planner.relation().table().isPresent()) {
+            estimated = true;
+            ConnectionPool pool = lease.pool();
+            pool.attempt("estimate a table's size", () -> {
+                try (Session session = pool.tryBorrow(System.nanoTime()).orElse(null)) {
+                    estimate = session == null ? estimate : Estimate.of(session, planner);
+                }
+            });
+        }
+        return estimate;
+    }
+
+    @Override
     public ScanPlan plan(ScanRequest request) {
         return new JdbcScanPlan(
-                planner.plan(request, options.pushdown()), lease.pool().settings());
+                planner, planner.plan(request, options.pushdown()), options.partitioning(), lease.pool());
     }
 
     @Override

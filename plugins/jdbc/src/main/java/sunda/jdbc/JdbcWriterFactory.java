@@ -94,15 +94,12 @@ final class JdbcWriterFactory implements WriterFactory {
         return new JdbcWriter(lease.share(), connection, inserter, relation.sql(), transactional);
     }
 
-    /** A name matches exactly or, failing that, the one column that differs from it only in case. */
     private static List<TableColumn> named(List<TableColumn> all, List<String> names) {
-        List<Column> plain = all.stream().map(TableColumn::column).toList();
+        List<String> known = all.stream().map(column -> column.column().name()).toList();
         List<TableColumn> found = new ArrayList<>();
         for (String name : names) {
-            List<TableColumn> alike = all.stream()
-                    .filter(column -> column.column().name().equalsIgnoreCase(name))
-                    .toList();
-            TableColumn column = alike.size() == 1 ? alike.get(0) : all.get(Column.indexOf(plain, name));
+            TableColumn column = TableColumn.find(all, name)
+                    .orElseThrow(() -> Source.notFound("there is no column '" + name + "'", name, known));
             if (found.contains(column)) {
                 throw JdbcProperties.invalid("column '" + name + "' is written twice; leave one out");
             }

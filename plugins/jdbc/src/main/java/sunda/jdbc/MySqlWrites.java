@@ -8,6 +8,8 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalTime;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,8 +19,10 @@ final class MySqlWrites extends WriteDialect {
     private static final Pattern ENGINE = Pattern.compile("\n\\) ENGINE=(\\w+)");
     private static final Pattern FRACTION = Pattern.compile("\\.(\\d*[1-9])");
 
-    /** The scale of a FLOAT or DOUBLE that was declared without one. */
-    private static final int ANY_SCALE = 31;
+    private static final Pattern SCALED_FLOAT = Pattern.compile("(?:float|double)\\(\\d+,(\\d+)\\)");
+
+    /** The columns declared as in FLOAT(7,2), which round. Drivers do not tell FLOAT(7,0) from FLOAT. */
+    private final Map<String, Integer> floatScales = new HashMap<>();
 
     /** Without these modes the server cuts what does not fit, and takes 0 as a request for the next number. */
     @Override
@@ -26,6 +30,12 @@ final class MySqlWrites extends WriteDialect {
         try (Statement statement = connection.createStatement()) {
             statement.execute("SET time_zone = '+00:00', sql_mode = CONCAT(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL',"
                     + " 'STRICT_ALL_TABLES'), ',STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')");
+            for (ResultSet columns = statement.executeQuery("SHOW COLUMNS FROM " + table.sql()); columns.next(); ) {
+                Matcher type = SCALED_FLOAT.matcher(columns.getString(2));
+                if (type.lookingAt()) {
+                    floatScales.put(columns.getString(1), Integer.valueOf(type.group(1)));
+                }
+            }
         }
     }
 
@@ -57,12 +67,13 @@ final class MySqlWrites extends WriteDialect {
         SourceType source = column.source();
         if (value instanceof Double || value instanceof Float) {
             ExactValues.require(Double.isFinite(((Number) value).doubleValue()), "it is not a finite number");
+            Integer scale = floatScales.get(column.name());
             ExactValues.require(
-                    source.scale() >= ANY_SCALE
+                    scale == null
                             || new BigDecimal(value.toString())
                                             .stripTrailingZeros()
                                             .scale()
-                                    <= source.scale(),
+                                    <= scale,
                     "it would be rounded");
         } else if (value instanceof Long year && source.name().equals("YEAR")) {
             ExactValues.require(year == 0 || year > 99, "a century would be added to it");
@@ -81,8 +92,7 @@ final class MySqlWrites extends WriteDialect {
             statement.setString(index, Literals.text(value, "", ""));
         } else if (value instanceof Float number) {
             // The server reads a float's text as a double, which for the largest is out of range.
-            statement.setDouble(
-                    index, column.source().scale() >= ANY_SCALE ? number : Double.valueOf(number.toString()));
+            statement.setDouble(index, number);
         } else {
             super.bind(statement, index, value, column);
         }

@@ -4,6 +4,8 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,14 +63,14 @@ final class Namespace {
         return List.copyOf(names);
     }
 
-    String currentSchema() throws SQLException {
+    String currentSchema(String remedyForNone) throws SQLException {
         String name = switch (grouping) {
             case SCHEMAS -> connection.getSchema();
             case CATALOGS -> connection.getCatalog();
             case NONE -> ONLY_SCHEMA;
         };
         if (name == null || name.isEmpty()) {
-            throw JdbcProperties.invalid("the connection has no current schema; set property 'schema'");
+            throw JdbcProperties.invalid("the connection has no current schema; " + remedyForNone);
         }
         return name;
     }
@@ -84,6 +86,23 @@ final class Namespace {
         String qualifier = grouping == Grouping.NONE ? "" : dialect.quote(metadata, schema) + ".";
         return Optional.of(
                 new Relation(qualifier + dialect.quote(metadata, table), Optional.of(schema), Optional.of(table)));
+    }
+
+    /** The columns of a table that {@link #find} gave; none when it has no key, or the driver does not tell. */
+    List<String> primaryKey(Relation table) throws SQLException {
+        String schema = table.schema().orElseThrow();
+        List<String> names = new ArrayList<>();
+        try (ResultSet rows = metadata.getPrimaryKeys(
+                grouping == Grouping.CATALOGS ? schema : connection.getCatalog(),
+                grouping == Grouping.SCHEMAS ? schema : null,
+                table.table().orElseThrow())) {
+            while (rows.next()) {
+                names.add(rows.getString(4));
+            }
+        } catch (SQLFeatureNotSupportedException e) {
+            return List.of();
+        }
+        return names;
     }
 
     private List<String> tables(String schema, String tablePattern) throws SQLException {

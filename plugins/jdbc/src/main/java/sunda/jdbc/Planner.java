@@ -2,6 +2,7 @@ package sunda.jdbc;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -12,11 +13,31 @@ import sunda.spi.ScanRequest;
 
 /** Turns what a statement needs from a relation into a remote query. */
 record Planner(Dialect dialect, Relation relation, List<TableColumn> columns) {
-    /** The query, and what it does with each filter. */
-    record Planned(Split split, List<FilterSupport> filterSupport) {}
+    /**
+     * The query, and what it does with each filter.
+     *
+     * @param rows its FROM and WHERE clauses, with a leading space
+     */
+    record Planned(
+            Split split, List<FilterSupport> filterSupport, RemoteQuery rows, boolean filtered, boolean limited) {}
 
     static Planner describe(Session session, Dialect dialect, Relation relation) throws SQLException {
         return new Planner(dialect, relation, dialect.columns(session, relation));
+    }
+
+    /** For a table of a catalog. Only the host sees the new names. */
+    Planner renamed(NameMapping names) {
+        List<String> path =
+                List.of(relation.schema().orElseThrow(), relation.table().orElseThrow());
+        Iterator<String> local = names.byLocalName(
+                        path,
+                        columns.stream().map(column -> column.column().name()).toList())
+                .keySet()
+                .iterator();
+        return new Planner(
+                dialect,
+                relation,
+                columns.stream().map(column -> column.renamed(local.next())).toList());
     }
 
     List<Field> fields() {
@@ -44,13 +65,19 @@ record Planner(Dialect dialect, Relation relation, List<TableColumn> columns) {
         String projection = selected.isEmpty()
                 ? "1"
                 : selected.stream().map(TableColumn::sql).collect(Collectors.joining(", "));
-        RemoteQuery query = new RemoteQuery(
-                "SELECT " + projection + " FROM " + relation.sql() + where.sql(), where.parameters(), 0);
-        if (pushdown && request.limit().isPresent() && support.stream().allMatch(FilterSupport.EXACT::equals)) {
+        RemoteQuery rows = new RemoteQuery(" FROM " + relation.sql() + where.sql(), where.parameters(), 0);
+        RemoteQuery query = new RemoteQuery("SELECT " + projection + rows.sql(), rows.parameters(), 0);
+        boolean limited =
+                pushdown && request.limit().isPresent() && support.stream().allMatch(FilterSupport.EXACT::equals);
+        if (limited) {
             query = limited(query, request.limit().getAsLong());
         }
         return new Planned(
-                new Split(query, selected.stream().map(TableColumn::column).toList()), support);
+                new Split(query, selected.stream().map(TableColumn::column).toList()),
+                support,
+                rows,
+                !where.sql().isEmpty(),
+                limited);
     }
 
     private RemoteQuery limited(RemoteQuery query, long limit) {

@@ -30,7 +30,7 @@ record Source(Optional<String> schema, Optional<String> table, Optional<String> 
             return Relation.ofQuery(query.get());
         }
         Namespace namespace = new Namespace(session, dialect);
-        String schemaName = schema.isPresent() ? schema.get() : namespace.currentSchema();
+        String schemaName = schema.isPresent() ? schema.get() : namespace.currentSchema("set property 'schema'");
         String name = table.orElseThrow();
         Optional<Relation> found = namespace.find(schemaName, name);
         if (found.isPresent()) {

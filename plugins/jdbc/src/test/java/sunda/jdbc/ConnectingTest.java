@@ -68,9 +68,7 @@ class ConnectingTest extends PluginFixture {
         assertFails(ErrorKind.NOT_FOUND, () -> catalog(with(db, "driver_url", "no.jar")), DRIVERS + "/no.jar");
         assertFails(ErrorKind.INVALID_INPUT, () -> catalog(with(db, "driver_url", corrupt)), "cannot be read as a jar");
         assertFails(
-                ErrorKind.UNSUPPORTED,
-                () -> catalog(with(db, "driver_url", "https://example.invalid/a.jar")),
-                "not downloaded");
+                ErrorKind.UNSUPPORTED, () -> catalog(with(db, "driver_url", "s3://bucket/a.jar")), "only over HTTP");
         // This class is on the test's class path, which a driver's loader must not see.
         assertFails(
                 ErrorKind.NOT_FOUND, () -> catalog(with(db, "driver_class", OtherDriver.class.getName())), "is not in");

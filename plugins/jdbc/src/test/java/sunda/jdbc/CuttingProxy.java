@@ -35,7 +35,8 @@ final class CuttingProxy implements AutoCloseable {
     }
 
     private Void relay(Socket from, Socket to, boolean watch) throws IOException {
-        try (from; to) {
+        try (from;
+                to) {
             byte[] bytes = new byte[8_192];
             for (int count; (count = from.getInputStream().read(bytes)) > 0; ) {
                 if (watch && new String(bytes, 0, count, StandardCharsets.ISO_8859_1).matches("(?s).*COMMIT\\b.*")) {

@@ -28,7 +28,8 @@ class WriterTest extends WritingFixture {
     @ValueSource(strings = {"postgresql", "mariadb", "mysql", "sqlite", "h2", "duckdb"})
     void keepsAllRowsOrNone(String kind) throws Exception {
         Map<String, String> db = database(kind, KEYED);
-        Map<String, String> plan = table(db, "table", "t").planWrite(ID).orElseThrow().properties();
+        Map<String, String> plan =
+                table(db, "table", "t").planWrite(ID).orElseThrow().properties();
         try (Writer writer = writer(plan, ID)) {
             write(writer, ID, column(1L, 2L));
             assertFails(ErrorKind.EXTERNAL, () -> write(writer, ID, column(3L, 1L)), "none was kept");
@@ -47,12 +48,14 @@ class WriterTest extends WritingFixture {
     @ParameterizedTest
     @ValueSource(strings = {"postgresql", "mariadb", "sqlite", "h2", "duckdb"})
     void aTableFeedsItselfThroughAPoolOfOne(String kind) throws Exception {
-        Map<String, String> db = with(database(kind, "CREATE TABLE t (s VARCHAR(4000))"), "connection_pool_max_size", "1");
+        Map<String, String> db =
+                with(database(kind, "CREATE TABLE t (s VARCHAR(4000))"), "connection_pool_max_size", "1");
         Table table = table(db, "table", "t");
         List<Field> fields = table.columns();
         // More than SQLite's cache holds.
         insert(table, Collections.nCopies(1_200, row("x".repeat(4_000))));
-        try (Writer writer = writer(with(db, "table", "t"), fields); Scanner scanner = reader(db, "table", "t")) {
+        try (Writer writer = writer(with(db, "table", "t"), fields);
+                Scanner scanner = reader(db, "table", "t")) {
             for (boolean more = true; more; ) {
                 try (TestBatch batch = new TestBatch(fields, 100, 1 << 20)) {
                     more = scanner.next(batch.writer());
@@ -69,10 +72,11 @@ class WriterTest extends WritingFixture {
     @ValueSource(strings = {"postgresql", "mariadb"})
     void cancelEndsAWriteThatWaitsForALock(String kind) throws Exception {
         Map<String, String> target = with(database(kind, KEYED), "table", "t");
-        try (Writer holder = writer(target, ID); Writer waiter = writer(target, ID)) {
+        try (Writer holder = writer(target, ID);
+                Writer waiter = writer(target, ID)) {
             write(holder, ID, column(1L));
-            CompletableFuture<Void> writing = CompletableFuture.runAsync(
-                    () -> assertFails(ErrorKind.CANCELLED, () -> write(waiter, ID, column(2L, 1L))));
+            CompletableFuture<Void> writing = CompletableFuture.runAsync(() ->
+                    assertFails(ErrorKind.CANCELLED, () -> write(waiter, ID, column(2L, 1L)), "cancelled"));
             Thread.sleep(100);
             waiter.cancel();
             assertThat(writing).succeedsWithin(Duration.ofSeconds(5));
@@ -126,7 +130,10 @@ class WriterTest extends WritingFixture {
         insert(with(db, "insert_sql", sql), ID, column(1L, 1L, 2L));
         assertThat(server.texts("SELECT \"b, c\" FROM \"a\"\"?\"")).containsExactly("1", "2");
         assertFails(ErrorKind.INVALID_INPUT, () -> writer(with(db, "insert_sql", "DELETE FROM t"), ID), "the form");
-        assertFails(ErrorKind.INVALID_INPUT, () -> writer(with(db, "insert_sql", "INSERT INTO \"a\"\"?\" VALUES (?, ?)"), ID), "2 parameters");
+        assertFails(
+                ErrorKind.INVALID_INPUT,
+                () -> writer(with(db, "insert_sql", "INSERT INTO \"a\"\"?\" VALUES (?, ?)"), ID),
+                "2 parameters");
         assertFails(ErrorKind.NOT_FOUND, () -> writer(with(db, "table", "a\"?"), ID), "no column 'id'");
     }
 }

@@ -26,8 +26,10 @@ abstract class WritingFixture extends PluginFixture {
             return sqlite(statements);
         }
         if (kind.equals("h2") || kind.equals("duckdb")) {
-            String url = "jdbc:" + kind + ":" + folder.resolve(kind + "file") + (kind.equals("h2") ? ";DATABASE_TO_LOWER=TRUE" : "");
-            Map<String, String> db = Map.of("jdbc_url", url, "driver_url", kind + ".jar", "user", "sa", "password", PASSWORD);
+            String url = "jdbc:" + kind + ":" + folder.resolve(kind + "file")
+                    + (kind.equals("h2") ? ";DATABASE_TO_LOWER=TRUE" : "");
+            Map<String, String> db =
+                    Map.of("jdbc_url", url, "driver_url", kind + ".jar", "user", "sa", "password", PASSWORD);
             execute(db, statements);
             return kind.equals("h2") ? db : with(db, "user", null, "password", null);
         }

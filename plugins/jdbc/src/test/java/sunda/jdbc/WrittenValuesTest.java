@@ -39,29 +39,60 @@ class WrittenValuesTest extends WritingFixture {
     }
 
     @ParameterizedTest
-    @CsvSource({"postgresql, TIMESTAMP(6), TIMESTAMPTZ", "mariadb, DATETIME(6), TIMESTAMP(6) NULL", "mysql, DATETIME(6), TIMESTAMP(6) NULL", "sqlite, DATETIME, TIMESTAMPTZ",
-        "h2, TIMESTAMP(6), TIMESTAMP(6) WITH TIME ZONE", "duckdb, TIMESTAMP, TIMESTAMPTZ"})
+    @CsvSource({
+        "postgresql, TIMESTAMP(6), TIMESTAMPTZ",
+        "mariadb, DATETIME(6), TIMESTAMP(6) NULL",
+        "mysql, DATETIME(6), TIMESTAMP(6) NULL",
+        "sqlite, DATETIME, TIMESTAMPTZ",
+        "h2, TIMESTAMP(6), TIMESTAMP(6) WITH TIME ZONE",
+        "duckdb, TIMESTAMP, TIMESTAMPTZ"
+    })
     void commonTypes(String kind, String wallClock, String instant) throws Exception {
-        Map<String, String> db = database(kind, "CREATE TABLE t (d DATE, w " + wallClock + ", i " + instant
-                + ", n DECIMAL(12,2), f DOUBLE PRECISION, s VARCHAR(30), b " + (kind.startsWith("p") ? "BYTEA" : "BLOB") + ")");
+        Map<String, String> db = database(
+                kind,
+                "CREATE TABLE t (d DATE, w " + wallClock + ", i " + instant
+                        + ", n DECIMAL(12,2), f DOUBLE PRECISION, s VARCHAR(30), b "
+                        + (kind.startsWith("p") ? "BYTEA" : "BLOB") + ")");
         Table table = table(db, "table", "t");
         List<List<Object>> rows = List.of(
-                row(LocalDate.of(1, 1, 1), LocalDateTime.parse("2024-03-10T02:30:00.000001"), Instant.parse("2024-11-03T05:30:00Z"), new BigDecimal("-9999999999.99"), 0.1, AWKWARD, new byte[] {0, -1, 39, 92}),
-                row(LocalDate.of(1582, 10, 10), LocalDateTime.parse("1582-10-10T23:59:59.999999"), Instant.parse("2024-11-03T06:30:00Z"), new BigDecimal("100.00"), Double.MAX_VALUE, "", new byte[0]),
+                row(
+                        LocalDate.of(1, 1, 1),
+                        LocalDateTime.parse("2024-03-10T02:30:00.000001"),
+                        Instant.parse("2024-11-03T05:30:00Z"),
+                        new BigDecimal("-9999999999.99"),
+                        0.1,
+                        AWKWARD,
+                        new byte[] {0, -1, 39, 92}),
+                row(
+                        LocalDate.of(1582, 10, 10),
+                        LocalDateTime.parse("1582-10-10T23:59:59.999999"),
+                        Instant.parse("2024-11-03T06:30:00Z"),
+                        new BigDecimal("100.00"),
+                        Double.MAX_VALUE,
+                        "",
+                        new byte[0]),
                 row(null, null, null, null, null, null, null));
         insert(table, rows);
         assertThat(query(db, "SELECT * FROM t")).usingRecursiveComparison().isEqualTo(rows);
-        assertThat(query(db, "SELECT " + asText(kind, "d") + " a, " + asText(kind, "w") + " b FROM t WHERE d IS NOT NULL"))
-                .containsExactly(row("0001-01-01", "2024-03-10 02:30:00.000001"), row("1582-10-10", "1582-10-10 23:59:59.999999"));
+        assertThat(query(
+                        db,
+                        "SELECT " + asText(kind, "d") + " a, " + asText(kind, "w") + " b FROM t WHERE d IS NOT NULL"))
+                .containsExactly(
+                        row("0001-01-01", "2024-03-10 02:30:00.000001"),
+                        row("1582-10-10", "1582-10-10 23:59:59.999999"));
     }
 
     private record Sample(String type, Object value, String text) {}
 
     private void assertWritten(String kind, Sample... samples) throws Exception {
-        Map<String, String> db = database(kind, IntStream.range(0, samples.length)
-                .mapToObj(i -> "c" + i + " " + samples[i].type())
-                .collect(Collectors.joining(", ", "CREATE TABLE t (", ")")));
-        insert(table(db, "table", "t"), List.of(Stream.of(samples).map(Sample::value).toList(), row(new Object[samples.length])));
+        Map<String, String> db = database(
+                kind,
+                IntStream.range(0, samples.length)
+                        .mapToObj(i -> "c" + i + " " + samples[i].type())
+                        .collect(Collectors.joining(", ", "CREATE TABLE t (", ")")));
+        insert(
+                table(db, "table", "t"),
+                List.of(Stream.of(samples).map(Sample::value).toList(), row(new Object[samples.length])));
         for (int i = 0; i < samples.length; i++) {
             assertThat(query(db, "SELECT " + asText(kind, "c" + i) + " FROM t"))
                     .as(samples[i].type())
@@ -72,7 +103,8 @@ class WrittenValuesTest extends WritingFixture {
     @Test
     void postgresTypes() throws Exception {
         String id = "123e4567-e89b-12d3-a456-426614174000";
-        assertWritten("postgresql",
+        assertWritten(
+                "postgresql",
                 new Sample("UUID", id, id),
                 new Sample("JSONB", "{\"a\": 1}", "{\"a\": 1}"),
                 new Sample("BOOLEAN", true, "true"),
@@ -82,13 +114,17 @@ class WrittenValuesTest extends WritingFixture {
                 new Sample("TIME", LocalTime.of(1, 2), "01:02:00"),
                 new Sample("TEXT[]", row("a\"\\,", "NULL", null), "{\"a\\\"\\\\,\",\"NULL\",NULL}"),
                 new Sample("BYTEA[]", row((Object) new byte[] {0, -1}), "{\"\\\\x00ff\"}"),
-                new Sample("TIMESTAMP[]", row(LocalDateTime.parse("2024-03-10T02:30:00.5")), "{\"2024-03-10 02:30:00.5\"}"));
+                new Sample(
+                        "TIMESTAMP[]",
+                        row(LocalDateTime.parse("2024-03-10T02:30:00.5")),
+                        "{\"2024-03-10 02:30:00.5\"}"));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"mariadb", "mysql"})
     void mysqlTypes(String kind) throws Exception {
-        assertWritten(kind,
+        assertWritten(
+                kind,
                 new Sample("BIGINT UNSIGNED", new BigInteger("18446744073709551615"), "18446744073709551615"),
                 new Sample("INT UNSIGNED", 4_294_967_295L, "4294967295"),
                 new Sample("FLOAT", Float.MAX_VALUE, "3.40282e38"),
@@ -99,7 +135,8 @@ class WrittenValuesTest extends WritingFixture {
 
     @Test
     void h2Types() throws Exception {
-        assertWritten("h2",
+        assertWritten(
+                "h2",
                 new Sample("JSON", "{\"a\":1}", "{\"a\":1}"),
                 new Sample("ENUM('a', 'b')", "b", "b"),
                 new Sample("DATE ARRAY", row(LocalDate.of(1582, 10, 10), null), "[1582-10-10, null]"));
@@ -107,7 +144,8 @@ class WrittenValuesTest extends WritingFixture {
 
     @Test
     void duckDbTypes() throws Exception {
-        assertWritten("duckdb",
+        assertWritten(
+                "duckdb",
                 new Sample("UBIGINT", new BigInteger("18446744073709551615"), "18446744073709551615"),
                 new Sample("ENUM('a', 'b')", "b", "b"),
                 new Sample("DATE", LocalDate.of(-43, 3, 15), "0044-03-15 (BC)"),
@@ -119,7 +157,8 @@ class WrittenValuesTest extends WritingFixture {
     @ParameterizedTest
     @CsvSource({"postgresql, TIMESTAMP(2)", "mariadb, DATETIME(2)", "h2, TIMESTAMP(2)"})
     void whatTheColumnWouldChangeIsRefused(String kind, String wallClock) throws Exception {
-        Map<String, String> db = database(kind, "CREATE TABLE t (i INT, n DECIMAL(4,1), f FLOAT4, s VARCHAR(2), d DATE, w " + wallClock + ")");
+        Map<String, String> db = database(
+                kind, "CREATE TABLE t (i INT, n DECIMAL(4,1), f FLOAT4, s VARCHAR(2), d DATE, w " + wallClock + ")");
         Type micros = Type.timestamp(TimeUnit.MICROSECOND);
         for (Misfit misfit : List.of(
                 new Misfit("i", Type.FLOAT64, 1.5, "fraction"),
@@ -132,7 +171,11 @@ class WrittenValuesTest extends WritingFixture {
                 new Misfit("w", micros, LocalDateTime.parse("2024-01-01T00:00:00.125"), "2 digits"),
                 new Misfit("w", Type.timestamp(TimeUnit.SECOND, "UTC"), Instant.EPOCH, "another kind"))) {
             List<Field> fields = List.of(new Field(misfit.column(), misfit.type()));
-            assertFails(ErrorKind.INVALID_VALUE, () -> insert(with(db, "table", "t"), fields, column(misfit.value())), "column " + misfit.column(), misfit.reason());
+            assertFails(
+                    ErrorKind.INVALID_VALUE,
+                    () -> insert(with(db, "table", "t"), fields, column(misfit.value())),
+                    "column " + misfit.column(),
+                    misfit.reason());
         }
         assertThat(count(db)).isZero();
     }
@@ -140,7 +183,10 @@ class WrittenValuesTest extends WritingFixture {
     @Test
     void sqliteRefusesWhatItWouldConvert() throws Exception {
         Table table = table(sqlite("CREATE TABLE t (f REAL, n DECIMAL(30,2), j JSON)"), "table", "t");
-        for (List<Object> row : List.of(row(Double.NaN, null, null), row(null, new BigDecimal("12345678901234567.89"), null), row(null, null, "1.10"))) {
+        for (List<Object> row : List.of(
+                row(Double.NaN, null, null),
+                row(null, new BigDecimal("12345678901234567.89"), null),
+                row(null, null, "1.10"))) {
             assertFails(ErrorKind.INVALID_VALUE, () -> insert(table, List.of(row)), "SQLite");
         }
     }

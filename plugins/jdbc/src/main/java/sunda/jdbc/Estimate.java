@@ -1,0 +1,67 @@
+package sunda.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import sunda.spi.Type;
+
+/** A table's size, from statistics that cost no scan. */
+record Estimate(long rows, long bytes) {
+    private static final int POSTGRES_ROW_HEADER = 28;
+
+    /** The density that ANALYZE last saw, applied to today's size; before any ANALYZE, a guess from the columns. */
+    private static final String POSTGRES = """
+            SELECT sum(CASE WHEN reltuples > 0 AND relpages > 0
+                            THEN reltuples / relpages * pg_relation_size(oid) / current_setting('block_size')::int
+                            ELSE pg_relation_size(oid) / ? END)::int8
+            FROM pg_class
+            WHERE relkind IN ('r', 'm') AND oid IN (
+                WITH RECURSIVE family(id) AS (
+                    SELECT to_regclass(?)::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = id)
+                SELECT id FROM family)""";
+
+    /** Empty for a view or a query, and where the database keeps no count. */
+    static Optional<Estimate> of(Session session, Planner table) throws SQLException {
+        Relation relation = table.relation();
+        String schema = relation.schema().orElseThrow();
+        String name = relation.table().orElseThrow();
+        long width =
+                table.fields().stream().mapToLong(field -> width(field.type())).sum();
+        String standard =
+                " FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND TABLE_TYPE <> 'VIEW'";
+        ResultSet count = switch (Product.of(session.connection())) {
+            case POSTGRESQL -> session.query(POSTGRES, width + POSTGRES_ROW_HEADER, relation.sql());
+            case MYSQL -> session.query("SELECT TABLE_ROWS" + standard, schema, name);
+            case H2 -> session.query("SELECT ROW_COUNT_ESTIMATE" + standard, schema, name);
+            case DUCKDB ->
+                session.query(
+                        "SELECT estimated_size FROM duckdb_tables()"
+                                + " WHERE database_name = current_database() AND schema_name = ? AND table_name = ?",
+                        schema,
+                        name);
+            // Keys may be sparse, but no row takes less than six bytes of the file.
+            case SQLITE ->
+                session.query(
+                        "SELECT min(coalesce((SELECT max(_rowid_) FROM " + relation.sql()
+                                + ") - (SELECT min(_rowid_) FROM "
+                                + relation.sql() + ") + 1, 0), page_count * page_size / 6)"
+                                + " FROM pragma_page_count, pragma_page_size, sqlite_master WHERE type = 'table' AND rootpage > 0 AND name = ?",
+                        name);
+            case OTHER -> null;
+        };
+        if (count == null || !count.next()) {
+            return Optional.empty();
+        }
+        long rows = count.getLong(1);
+        return count.wasNull() || rows < 0 ? Optional.empty() : Optional.of(new Estimate(rows, rows * width));
+    }
+
+    /** Every database gets the same guess, so that tables of different ones compare fairly. */
+    private static int width(Type type) {
+        return switch (type.kind()) {
+            case STRING, BINARY, LIST, MAP, STRUCT -> 32;
+            case DECIMAL128, DECIMAL256 -> 16;
+            default -> 8;
+        };
+    }
+}
