@@ -35,6 +35,9 @@ record Axis(Type.Kind kind, int scale, BigDecimal least, BigDecimal greatest) {
         if (column.type().name().equals("YEAR")) {
             return Optional.empty();
         }
+        if (dialect instanceof MySqlDialect && kind == Type.Kind.TIMESTAMP_TZ) {
+            return Optional.of(whole(kind, 1, Integer.MAX_VALUE));
+        }
         return Optional.ofNullable(
                 switch (kind) {
                     case INT8 -> whole(kind, Byte.MIN_VALUE, Byte.MAX_VALUE);

@@ -3,6 +3,7 @@ package sunda.jdbc;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class DuckDbWrites extends WriteDialect {
 
     @Override
     void bind(PreparedStatement statement, int index, Object value, TargetColumn column) throws SQLException {
-        boolean asText = Literals.isTemporal(value)
+        boolean asText = value instanceof Temporal
                 || value instanceof BigDecimal
                 || !column.type().children().isEmpty();
         super.bind(statement, index, asText ? text(value, column.type()) : value, column);
@@ -59,9 +60,8 @@ final class DuckDbWrites extends WriteDialect {
             return BLOB.formatHex(bytes);
         }
         // The era follows the date here, and not the time.
-        return Literals.isTemporal(value)
-                ? Literals.text(value, "+00", "!").replaceFirst("^(\\S+)(.*)!", "$1 (BC)$2")
-                : Literals.text(value, "", "");
+        String text = Literals.text(value);
+        return value instanceof Temporal ? text.replaceFirst("^(\\S+)(.*) BC$", "$1 (BC)$2") : text;
     }
 
     private static String part(Object value, Field part) {

@@ -122,10 +122,10 @@ final class ExactValues {
         return Double.isFinite(binary.doubleValue()) && number(binary).compareTo(number) == 0;
     }
 
-    private static BigDecimal decimal(BigDecimal number, TargetColumn column) throws SQLDataException {
+    private BigDecimal decimal(BigDecimal number, TargetColumn column) throws SQLDataException {
         SourceType source = column.source();
         boolean floating = StandardTypes.hasFloatingScale(source);
-        int scale = floating || source.scale() >= 0 ? column.type().scale() : source.scale();
+        int scale = floating || dialect.scale(source) >= 0 ? column.type().scale() : dialect.scale(source);
         BigDecimal shortest = number.stripTrailingZeros();
         if (shortest.signum() != 0) {
             require(shortest.scale() <= scale, "it would be rounded");

@@ -54,15 +54,14 @@ final class MySqlTypes {
                                 ? new Mapping(Type.BOOLEAN, MySqlTypes::readBit)
                                 : new Mapping(Type.UINT64, MySqlTypes::readBits);
                     case "FLOAT", "FLOAT UNSIGNED" -> new Mapping(Type.FLOAT32, CellReaders::readFloat);
-                    case "TIME" -> new Mapping(Type.time(unit(source, TIME_WIDTH)), MySqlTypes::readTime);
+                    case "TIME" -> new Mapping(Type.time(unit(source)), MySqlTypes::readTime);
                     case "DATE" -> new Mapping(Type.DATE, dated(LocalDate.class, ColumnWriter::appendDate));
                     case "DATETIME" ->
                         new Mapping(
-                                Type.timestamp(unit(source, DATETIME_WIDTH)),
-                                dated(LocalDateTime.class, ColumnWriter::appendDateTime));
+                                Type.timestamp(unit(source)), dated(LocalDateTime.class, ColumnWriter::appendDateTime));
                     case "TIMESTAMP" ->
                         new Mapping(
-                                Type.timestamp(unit(source, DATETIME_WIDTH), "UTC"),
+                                Type.timestamp(unit(source), "UTC"),
                                 dated(
                                         LocalDateTime.class,
                                         (target, utc) -> target.appendInstant(utc.toInstant(ZoneOffset.UTC))));
@@ -70,10 +69,14 @@ final class MySqlTypes {
                 });
     }
 
+    private static TimeUnit unit(SourceType source) {
+        return StandardTypes.unitOf(fractionDigits(source));
+    }
+
     /** MySQL's driver reports no scale, but the width tells it. */
-    private static TimeUnit unit(SourceType source, int wholeWidth) {
-        return StandardTypes.unitOf(
-                Math.min(MAX_FRACTION, Math.max(source.scale(), source.precision() - wholeWidth - 1)));
+    static int fractionDigits(SourceType source) {
+        int wholeWidth = source.name().equals("TIME") ? TIME_WIDTH : DATETIME_WIDTH;
+        return Math.min(MAX_FRACTION, Math.max(source.scale(), source.precision() - wholeWidth - 1));
     }
 
     /** A URL may have the driver present TINYINT(1) as a bit. */

@@ -7,7 +7,6 @@ import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.LocalTime;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +16,6 @@ import java.util.regex.Pattern;
 /** Writing to MySQL and MariaDB. */
 final class MySqlWrites extends WriteDialect {
     private static final Pattern ENGINE = Pattern.compile("\n\\) ENGINE=(\\w+)");
-    private static final Pattern FRACTION = Pattern.compile("\\.(\\d*[1-9])");
-
     private static final Pattern SCALED_FLOAT = Pattern.compile("(?:float|double)\\(\\d+,(\\d+)\\)");
 
     /** The columns declared as in FLOAT(7,2), which round. Drivers do not tell FLOAT(7,0) from FLOAT. */
@@ -61,6 +58,11 @@ final class MySqlWrites extends WriteDialect {
         return true;
     }
 
+    @Override
+    int fractionDigits(TargetColumn column) {
+        return MySqlTypes.fractionDigits(column.source());
+    }
+
     /** What strict mode lets pass. */
     @Override
     void check(Object value, TargetColumn column) throws SQLDataException {
@@ -77,19 +79,15 @@ final class MySqlWrites extends WriteDialect {
                     "it would be rounded");
         } else if (value instanceof Long year && source.name().equals("YEAR")) {
             ExactValues.require(year == 0 || year > 99, "a century would be added to it");
-        } else if (value instanceof String text && source.name().equals("TIME")) {
-            Matcher fraction = FRACTION.matcher(text);
-            ExactValues.require(
-                    !fraction.find() || fraction.group(1).length() <= source.scale(), "it would be rounded");
-        } else if (Literals.isTemporal(value) && !(value instanceof LocalTime)) {
-            ExactValues.require(!Literals.text(value, "", " BC").endsWith("BC"), "it is before the year 1");
         }
+        ExactValues.require(Temporals.inYears(value, 0, 9_999), "its year is not from 0 to 9999");
     }
 
     @Override
     void bind(PreparedStatement statement, int index, Object value, TargetColumn column) throws SQLException {
-        if (Literals.isTemporal(value)) {
-            statement.setString(index, Literals.text(value, "", ""));
+        Optional<String> temporal = Temporals.temporal(value);
+        if (temporal.isPresent()) {
+            statement.setString(index, temporal.get());
         } else if (value instanceof Float number) {
             // The server reads a float's text as a double, which for the largest is out of range.
             statement.setDouble(index, number);

@@ -110,8 +110,12 @@ final class PostgresTypes {
         };
     }
 
+    static int scale(SourceType source) {
+        return source.scale() >= SCALE_RANGE / 2 ? source.scale() - SCALE_RANGE : source.scale();
+    }
+
     private static Type decimal(SourceType source) {
-        int scale = source.scale() >= SCALE_RANGE / 2 ? source.scale() - SCALE_RANGE : source.scale();
+        int scale = scale(source);
         return StandardTypes.decimal(new SourceType(Types.NUMERIC, source.name(), source.precision(), scale, true));
     }
 

@@ -27,7 +27,15 @@ final class PostgresWrites extends WriteDialect {
     }
 
     @Override
+    int scale(SourceType decimal) {
+        return PostgresTypes.scale(decimal);
+    }
+
+    @Override
     void check(Object value, TargetColumn column) throws SQLDataException {
+        if (value instanceof List<?> elements) {
+            ExactValues.require(!elements.contains(List.of()), "PostgreSQL has no empty arrays inside arrays");
+        }
         // The types name and "char" cut text without a word.
         String type = column.source().name();
         if (value instanceof String text && (type.equals("NAME") || type.equals("CHAR"))) {
@@ -59,7 +67,7 @@ final class PostgresWrites extends WriteDialect {
             return "\\x" + HexFormat.of().formatHex(bytes);
         }
         // These suit bit(1) as well as boolean.
-        return value instanceof Boolean flag ? (flag ? "1" : "0") : Literals.text(value, "+00", " BC");
+        return value instanceof Boolean flag ? (flag ? "1" : "0") : Literals.text(value);
     }
 
     private static String element(Object value) {

@@ -47,6 +47,11 @@ class WriteDialect {
         return true;
     }
 
+    /** A decimal column's scale, which is negative when it rounds to tens or more. */
+    int scale(SourceType decimal) {
+        return decimal.scale();
+    }
+
     /** The digits after the second that the column is sure to keep. */
     int fractionDigits(TargetColumn column) {
         return Math.max(0, column.source().scale());

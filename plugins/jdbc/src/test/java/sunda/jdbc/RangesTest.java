@@ -48,12 +48,12 @@ class RangesTest extends WritingFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"postgresql", "mariadb", "sqlite", "h2", "duckdb"})
+    @ValueSource(strings = {"postgresql", "mariadb", "mysql", "sqlite", "h2", "duckdb"})
     void noRowIsLostOrDoubled(String kind) throws Exception {
         TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
         Map<String, String> db = with(database(kind, tableOfOddValues(kind)), "table", "t", "partition_count", "5");
         List<Map<String, String>> ways = new ArrayList<>(List.of(db));
-        for (String column : kind.equals("mariadb") ? "b n f d w z".split(" ") : "b n f d c w z".split(" ")) {
+        for (String column : "b n f d c w z".split(" ")) {
             ways.add(with(db, "partition_column", column));
         }
         for (String bounds : List.of(

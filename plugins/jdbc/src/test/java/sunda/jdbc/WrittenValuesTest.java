@@ -149,13 +149,16 @@ class WrittenValuesTest extends WritingFixture {
                 new Sample("UBIGINT", new BigInteger("18446744073709551615"), "18446744073709551615"),
                 new Sample("ENUM('a', 'b')", "b", "b"),
                 new Sample("DATE", LocalDate.of(-43, 3, 15), "0044-03-15 (BC)"),
+                new Sample("DECIMAL(38,30)", new BigDecimal("1E-30"), "0." + "0".repeat(29) + "1"),
+                new Sample("STRUCT(a INT, b BLOB[])", row(1, row((Object) new byte[] {65})), "{'a': 1, 'b': [A]}"),
+                new Sample("MAP(VARCHAR, DATE)", Map.of("k", LocalDate.of(1582, 10, 10)), "{k=1582-10-10}"),
                 new Sample("VARCHAR[]", row("a\"\\,", "NULL", null), "['a\"\\\\,', 'NULL', NULL]"));
     }
 
     private record Misfit(String column, Type type, Object value, String reason) {}
 
     @ParameterizedTest
-    @CsvSource({"postgresql, TIMESTAMP(2)", "mariadb, DATETIME(2)", "h2, TIMESTAMP(2)"})
+    @CsvSource({"postgresql, TIMESTAMP(2)", "mariadb, DATETIME(2)", "mysql, DATETIME(2)", "h2, TIMESTAMP(2)"})
     void whatTheColumnWouldChangeIsRefused(String kind, String wallClock) throws Exception {
         Map<String, String> db = database(
                 kind, "CREATE TABLE t (i INT, n DECIMAL(4,1), f FLOAT4, s VARCHAR(2), d DATE, w " + wallClock + ")");
@@ -178,6 +181,21 @@ class WrittenValuesTest extends WritingFixture {
                     misfit.reason());
         }
         assertThat(count(db)).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "postgresql, 'NUMERIC(5,-2)', 150",
+        "mariadb, 'DOUBLE(7,0)', 1.5",
+        "mysql, 'FLOAT(7,1)', 0.25",
+        "mariadb, YEAR, 24"
+    })
+    void numbersThatAServerWouldAdjustAreRefused(String kind, String type, double value) throws Exception {
+        Map<String, String> db = with(database(kind, "CREATE TABLE t (n " + type + ")"), "table", "t");
+        assertFails(
+                ErrorKind.INVALID_VALUE,
+                () -> insert(db, List.of(new Field("n", Type.FLOAT64)), column(value)),
+                "column n");
     }
 
     @Test
