@@ -10,11 +10,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import sunda.spi.Type;
 
 /** Converts values to their columns' types, and refuses any that the database would round or cut. */
 final class ExactValues {
@@ -49,8 +46,7 @@ final class ExactValues {
             case BINARY ->
                 value instanceof String text ? text.getBytes(StandardCharsets.UTF_8) : as(byte[].class, value);
             case DATE, TIME, TIMESTAMP, TIMESTAMP_TZ -> temporal(value, column);
-            case LIST, STRUCT -> parts(as(List.class, value), column);
-            case MAP -> entries(as(Map.class, value), column);
+            case LIST -> elements(as(List.class, value), dialect.element(column));
             default -> throw new SQLDataException("the type cannot be written");
         };
         dialect.check(exact, column);
@@ -179,23 +175,10 @@ final class ExactValues {
         }
     }
 
-    private List<Object> parts(List<?> values, TargetColumn column) throws SQLDataException {
-        boolean struct = column.type().kind() == Type.Kind.STRUCT;
-        require(!struct || values.size() == column.type().children().size(), "it has other members");
-        TargetColumn element = struct ? null : dialect.part(column, 0);
+    private List<Object> elements(List<?> values, TargetColumn element) throws SQLDataException {
         List<Object> converted = new ArrayList<>(values.size());
         for (Object value : values) {
-            converted.add(convert(value, struct ? dialect.part(column, converted.size()) : element));
-        }
-        return converted;
-    }
-
-    private Map<Object, Object> entries(Map<?, ?> values, TargetColumn column) throws SQLDataException {
-        Map<Object, Object> converted = new LinkedHashMap<>();
-        for (Map.Entry<?, ?> entry : values.entrySet()) {
-            converted.put(
-                    convert(entry.getKey(), dialect.part(column, 0)),
-                    convert(entry.getValue(), dialect.part(column, 1)));
+            converted.add(convert(value, element));
         }
         return converted;
     }

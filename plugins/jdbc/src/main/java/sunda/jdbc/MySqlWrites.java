@@ -79,15 +79,15 @@ final class MySqlWrites extends WriteDialect {
                     "it would be rounded");
         } else if (value instanceof Long year && source.name().equals("YEAR")) {
             ExactValues.require(year == 0 || year > 99, "a century would be added to it");
+        } else if (Literals.isTemporal(value)) {
+            ExactValues.require(!Literals.text(value, "", " BC").endsWith("BC"), "it is before the year 1");
         }
-        ExactValues.require(Temporals.inYears(value, 0, 9_999), "its year is not from 0 to 9999");
     }
 
     @Override
     void bind(PreparedStatement statement, int index, Object value, TargetColumn column) throws SQLException {
-        Optional<String> temporal = Temporals.temporal(value);
-        if (temporal.isPresent()) {
-            statement.setString(index, temporal.get());
+        if (Literals.isTemporal(value)) {
+            statement.setString(index, Literals.text(value, "", ""));
         } else if (value instanceof Float number) {
             // The server reads a float's text as a double, which for the largest is out of range.
             statement.setDouble(index, number);

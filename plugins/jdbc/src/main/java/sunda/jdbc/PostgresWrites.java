@@ -20,7 +20,7 @@ final class PostgresWrites extends WriteDialect {
 
     /** The driver gives an array the precision and scale of its elements. */
     @Override
-    SourceType partSource(SourceType array) {
+    SourceType elementSource(SourceType array) {
         String name = array.name().replaceAll("^_|\\[]$", "");
         int jdbcType = name.equals("VARCHAR") || name.equals("BPCHAR") ? Types.VARCHAR : Types.OTHER;
         return new SourceType(jdbcType, name, array.precision(), array.scale(), true);
@@ -34,7 +34,8 @@ final class PostgresWrites extends WriteDialect {
     @Override
     void check(Object value, TargetColumn column) throws SQLDataException {
         if (value instanceof List<?> elements) {
-            ExactValues.require(!elements.contains(List.of()), "PostgreSQL has no empty arrays inside arrays");
+            ExactValues.require(
+                    elements.stream().noneMatch(List.of()::equals), "PostgreSQL has no empty arrays inside arrays");
         }
         // The types name and "char" cut text without a word.
         String type = column.source().name();
@@ -67,7 +68,7 @@ final class PostgresWrites extends WriteDialect {
             return "\\x" + HexFormat.of().formatHex(bytes);
         }
         // These suit bit(1) as well as boolean.
-        return value instanceof Boolean flag ? (flag ? "1" : "0") : Literals.text(value);
+        return value instanceof Boolean flag ? (flag ? "1" : "0") : Literals.text(value, "+00", " BC");
     }
 
     private static String element(Object value) {

@@ -3,7 +3,7 @@ package sunda.jdbc;
 import sunda.spi.Type;
 
 /**
- * A column that is written, or a part of a nested one.
+ * A column that is written, or the elements of an array.
  *
  * @param type what a scan would read it as
  */

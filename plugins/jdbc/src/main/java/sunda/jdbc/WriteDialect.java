@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import sunda.spi.Field;
 
 /** What differs between databases in writing. This class assumes only JDBC itself. Each writer has its own. */
 class WriteDialect {
@@ -61,14 +60,15 @@ class WriteDialect {
         return 3 * column.type().unit().ordinal();
     }
 
-    /** A list's element, a map's key or value, or a struct's member. */
-    final TargetColumn part(TargetColumn column, int index) {
-        Field part = column.type().children().get(index);
-        return new TargetColumn(part.name(), partSource(column.source()), part.type());
+    final TargetColumn element(TargetColumn list) {
+        return new TargetColumn(
+                list.name(),
+                elementSource(list.source()),
+                list.type().children().get(0).type());
     }
 
-    SourceType partSource(SourceType nested) {
-        return ArrayTypeNames.element(nested.name()).orElse(UNKNOWN);
+    SourceType elementSource(SourceType array) {
+        return ArrayTypeNames.element(array.name()).orElse(UNKNOWN);
     }
 
     /** Refuses a value of the column's type that this database would change all the same. */
@@ -89,7 +89,7 @@ class WriteDialect {
         } else if (value instanceof byte[] bytes) {
             statement.setBytes(index, bytes);
         } else if (value instanceof List<?>) {
-            String element = part(column, 0).source().name();
+            String element = element(column).source().name();
             statement.setArray(
                     index, statement.getConnection().createArrayOf(element, (Object[]) object(value, column)));
         } else {
@@ -100,7 +100,7 @@ class WriteDialect {
     /** The value in the class that JDBC 4.2 names for it. */
     Object object(Object value, TargetColumn column) {
         if (value instanceof List<?> elements) {
-            TargetColumn part = part(column, 0);
+            TargetColumn part = element(column);
             return elements.stream().map(element -> object(element, part)).toArray();
         }
         return value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
