@@ -62,6 +62,8 @@ record DialectSettings(Kind kind, boolean zeroDatesAreNull) {
         if (!Set.of("error", "null").contains(zeroDate)) {
             throw JdbcProperties.invalid("property 'zero_date' must be error or null");
         }
+        // Doris has this to keep binary columns from becoming strings, which they never do here.
+        properties.flag(Key.ENABLE_MAPPING_VARBINARY, true);
         return new DialectSettings(kind, zeroDate.equals("null"));
     }
 

@@ -22,6 +22,7 @@ enum Key {
     PUSHDOWN,
     TABLE_TYPE,
     ZERO_DATE,
+    ENABLE_MAPPING_VARBINARY("enable.mapping.varbinary"),
     USE_TRANSACTION,
     TEST_CONNECTION,
     CATALOG_ID,
