@@ -25,6 +25,17 @@
               <outputDirectory>${project.build.directory}/libs</outputDirectory>
               <artifactItems>
                 <artifactItem>
+                  <groupId>org.postgresql</groupId>
+                  <artifactId>postgresql</artifactId>
+                  <version>42.7.15</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mariadb.jdbc</groupId>
+                  <artifactId>mariadb-java-client</artifactId>
+                  <version>4.0.0</version>
+                  <destFileName>mariadb.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
                   <groupId>com.h2database</groupId>
                   <artifactId>h2</artifactId>
                   <version>${h2.version}</version>

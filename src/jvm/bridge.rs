@@ -26,6 +26,7 @@ struct Frame<'a> {
     output: usize,
     created: i64,
     allocated: i64,
+    sharing_query: u64,
     growable: Option<&'a mut dyn Output>,
 }
 
@@ -85,6 +86,7 @@ impl Jvm {
             output: output.as_mut().map_or(0, |output| output.descriptor()),
             created: 0,
             allocated: 0,
+            sharing_query: query_id.filter(|_| operation.is_shared()).unwrap_or(0),
             growable: output,
         };
         let mut cpu_time = Duration::ZERO;
@@ -98,7 +100,7 @@ impl Jvm {
         let on_reserve = match operation {
             // The first call readies the reserve thread.
             Operation::Start => true,
-            Operation::Close | Operation::Cancel => !attach::try_attach(&self.vm),
+            Operation::Close | Operation::Cancel | Operation::CancelShared => !attach::try_attach(&self.vm),
             _ => false,
         };
         let reply =

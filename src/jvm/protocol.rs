@@ -9,6 +9,7 @@ pub(crate) enum Operation {
     Start,
     Close,
     Cancel,
+    CancelShared,
     ReadJvm,
     #[cfg_attr(not(feature = "server"), expect(dead_code))]
     Diagnose,
@@ -43,6 +44,15 @@ pub(crate) enum Operation {
     OpenWriter,
     Write,
     Commit,
+}
+
+impl Operation {
+    /// Whether its target may be serving other queries too, so that a cancellation must be aimed at the call.
+    pub(crate) fn is_shared(self) -> bool {
+        use Operation::*;
+        matches!(self, LoadFunction | OpenScanner | OpenWriter | OpenCatalog | OpenTable | ListSchemas | ListTables)
+            || matches!(self, ResolveTable | ResolveQuery | RefreshTable | PlanScan | NextSplits | PlanWrite)
+    }
 }
 
 /// Writes a request: little-endian numbers, and lengths before strings, byte strings and lists. Text is UTF-8, which

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::handle::{Handle, Route};
+use super::handle::{Handle, Route, SharedCalls};
 use crate::error::Result;
 use crate::exchange::{InputBatch, OutputBatch};
 use crate::jvm::{Decoder, Encoder, Invocation, Operation, Output};
@@ -16,6 +16,7 @@ pub(crate) struct Call<'a> {
     target: &'a Arc<Handle>,
     route: &'a Arc<Route>,
     query: Option<&'a Query>,
+    is_shared: bool,
     invocation: Invocation<'a>,
     secrets: Secrets,
 }
@@ -41,7 +42,7 @@ impl<'a> Call<'a> {
         query: Option<&'a Query>,
     ) -> Self {
         let invocation = Invocation::new(operation, target.id).query_id(query.map(Query::id));
-        Self { target, route, query, invocation, secrets: Secrets::default() }
+        Self { target, route, query, is_shared: operation.is_shared(), invocation, secrets: Secrets::default() }
     }
 
     pub(crate) fn request(self, request: Encoder) -> Self {
@@ -67,7 +68,7 @@ impl<'a> Call<'a> {
     }
 
     fn run_with(self, output: Option<&mut dyn Output>) -> Result<Reply> {
-        let Self { target, route, query, invocation, secrets } = self;
+        let Self { target, route, query, is_shared, invocation, secrets } = self;
         let work = || {
             let started = Instant::now();
             let outcome = target.jvm.invoke_into(invocation, output);
@@ -85,6 +86,7 @@ impl<'a> Call<'a> {
             Ok(Reply { data: outcome.reply?, created })
         };
         let reply = match query {
+            Some(query) if is_shared => query.run(Arc::new(SharedCalls { jvm: target.jvm, query: query.id() }), work),
             Some(query) => query.run(Arc::clone(target) as _, work),
             None => work(),
         };

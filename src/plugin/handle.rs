@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::Call;
 use crate::error::{Error, Result};
 use crate::exchange::Loan;
-use crate::jvm::{self, Invocation, Jvm, Operation, Pool};
+use crate::jvm::{self, Encoder, Invocation, Jvm, Operation, Pool};
 use crate::query::{Interruptible, Query};
 use crate::secrets::Secrets;
 use crate::usage::{Meter, Usage};
@@ -124,6 +124,24 @@ impl Interruptible for Handle {
             let outcome = open.as_ref().map(|_| self.jvm.invoke(Invocation::new(Operation::Cancel, self.id)));
             if let Some(Err(error)) = outcome.map(|outcome| outcome.reply) {
                 jvm::warn(&self.route.plugin, &format!("cancelling failed: {error}"));
+            }
+        });
+    }
+}
+
+/// One query's calls to objects that other queries use too.
+pub(super) struct SharedCalls {
+    pub(super) jvm: &'static Jvm,
+    pub(super) query: u64,
+}
+
+impl Interruptible for SharedCalls {
+    fn interrupt(self: Arc<Self>) {
+        CANCELLING.submit(move || {
+            let mut request = Encoder::default();
+            request.optional_number(Some(self.query));
+            if let Err(error) = self.jvm.invoke(Invocation::new(Operation::CancelShared, 0).request(request)).reply {
+                jvm::warn("", &format!("cancelling failed: {error}"));
             }
         });
     }

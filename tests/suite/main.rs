@@ -12,6 +12,7 @@ mod plugins;
 mod scanners;
 mod signals;
 mod threads;
+mod writers;
 
 #[cfg(feature = "sql")]
 mod sql;

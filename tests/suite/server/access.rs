@@ -38,7 +38,8 @@ fn only_metrics_and_health_are_open() {
 fn the_query_token_may_only_query() {
     let backend = Backend::start(&["query_token=only-reads"]);
     backend.sql(&format!(
-        "{}; CREATE TABLE t AS SELECT 1 AS n; PREPARE p AS INSERT INTO t VALUES (2)",
+        "{}; CREATE TABLE t AS SELECT 1 AS n; PREPARE p AS INSERT INTO t VALUES (2);
+         CREATE CATALOG p PROPERTIES ('type' = 'probe')",
         hive_form("inc", "Values$AddOne")
     ));
     let reader = |statement: &str| {
@@ -58,6 +59,12 @@ fn the_query_token_may_only_query() {
         "CREATE EXTERNAL TABLE e STORED AS CSV LOCATION 'data/admin_token'",
         "EXPLAIN CREATE EXTERNAL TABLE e STORED AS CSV LOCATION 'data/admin_token'",
         "CREATE VIEW v AS SELECT 1",
+        "SELECT * FROM query('catalog' = 'p', 'query' = 'anything')",
+        "SELECT * FROM p.\"pass-through query\".anything",
+        "COPY t TO 'out.csv' OPTIONS ('writer_class' 'java-writer:local-file')",
+        "SHOW CREATE CATALOG p",
+        "REFRESH CATALOG p",
+        "ADD JAR 'a.jar'",
         "COPY t TO 'out.csv'",
         "EXPLAIN ANALYZE COPY t TO 'out.csv'",
         "INSERT INTO t VALUES (2)",

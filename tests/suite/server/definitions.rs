@@ -23,6 +23,7 @@ fn definitions_survive_a_kill_and_a_restart_starts_no_jvm() {
     backend.sql(&format!(
         "{}; {}; CREATE FUNCTION db.one AS 'acme.Library' USING JAR '{}';
          CREATE CATALOG p PROPERTIES ('type' = 'probe', 'password' = 'hunter2');
+         ALTER CATALOG p SET PROPERTIES ('added' = 'a\"b''c\\');
          CREATE CATALOG dropped PROPERTIES ('type' = 'probe'); DROP CATALOG dropped; CREATE SCHEMA s;
          CREATE EXTERNAL TABLE s.\"É\" STORED AS probe OPTIONS (factory 'fact', ask 'echo', name '${{env:A_SECRET}}');
          CREATE EXTERNAL TABLE file STORED AS CSV LOCATION 'file.csv'; CREATE VIEW v AS SELECT a FROM file",
@@ -48,6 +49,7 @@ fn definitions_survive_a_kill_and_a_restart_starts_no_jvm() {
         "n,fact\n2,from-the-environment\n"
     );
     assert_eq!(backend.sql("SELECT db.added() AS n; LIST JARS"), "n\n2\nResource\n");
+    assert_says(backend.sql("SHOW CREATE CATALOG p"), &[r#"a""""b'c\"#]);
     backend.fails("SELECT db.one()", &["library.jar"]);
     fs::copy(jar("library-2"), &own_jar).unwrap();
     assert_eq!(backend.sql("SELECT db.one() AS n"), "n\n2\n");

@@ -98,3 +98,16 @@ fn a_signal_drains_for_a_bounded_time_and_sigquit_does_nothing() {
         assert_says(backend.logs(), &["draining", "stopped"]);
     }
 }
+
+#[test]
+fn a_server_that_is_killed_during_an_insert_leaves_no_row() {
+    let (backend, database) = (Backend::start(&[]), Database::postgres());
+    database.run("CREATE TABLE t (id bigint)");
+    backend.sql(&database.create_catalog("db", ""));
+    let endless = "INSERT INTO db.public.t SELECT value FROM generate_series(1, 9000000000000)";
+    let (client, _) = backend.begin(endless, "INSERT");
+    eventually("rows have arrived", || database.run("SELECT pg_relation_size('t') > 0") == ["t"]);
+    backend.signal("KILL");
+    assert_client_failed(client, &[]);
+    assert_eq!(database.run("SET lock_timeout = '60s'; BEGIN; LOCK t; SELECT count(*) FROM t; END"), ["0"]);
+}

@@ -1,12 +1,14 @@
 //! SQL through a session.
 
 mod aggregates;
+mod databases;
 mod functions;
 mod hive;
 mod jdbc;
 mod lateral;
 mod runtime;
 mod tables;
+mod writes;
 
 use sunda::datafusion::prelude::{SessionConfig, SessionContext};
 use sunda::{Session, Sunda};

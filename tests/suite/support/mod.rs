@@ -1,5 +1,6 @@
 //! What the tests share: an installation, jars, and processes of their own.
 
+mod databases;
 mod isolate;
 mod jars;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+pub(crate) use databases::Database;
 pub(crate) use isolate::{Child, in_own_process, isolated};
 pub(crate) use jars::{jar, library, pack};
 use sunda::arrow::array::{Array, ArrayRef, AsArray, RecordBatch, RecordBatchOptions};

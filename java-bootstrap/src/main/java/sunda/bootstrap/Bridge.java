@@ -1,6 +1,7 @@
 package sunda.bootstrap;
 
 import sunda.spi.internal.Memory;
+import sunda.spi.internal.SharedCall;
 
 /** The one method that Rust calls. The numbers and encodings are mirrored by {@code src/jvm/protocol.rs}. */
 final class Bridge {
@@ -19,6 +20,7 @@ final class Bridge {
         Thread thread = Thread.currentThread();
         ClassLoader contextLoader = thread.getContextClassLoader();
         String outerPlugin = null;
+        SharedCall shared = null;
         long allocatedBefore = AllocationMeter.read();
         try {
             // Taken out before anything is allocated, so that closing frees memory even on a full heap.
@@ -31,12 +33,17 @@ final class Bridge {
                 target.close();
                 return null;
             }
+            long query = Memory.getLong(frame + Frame.SHARING_QUERY);
+            shared = query == 0 ? null : SharedCall.begin(query);
             Call call = new Call(target, request, frame);
             dispatch(OPERATIONS[operation], call);
             return call.finish();
         } catch (Throwable failure) {
             return Failures.encode(failure);
         } finally {
+            if (shared != null) {
+                SharedCall.end(shared);
+            }
             thread.setContextClassLoader(contextLoader);
             CurrentPlugin.restore(outerPlugin);
             // An interrupt belongs to the call that it was aimed at.
@@ -49,6 +56,8 @@ final class Bridge {
         switch (operation) {
             case START -> Startup.run(call.request());
             case CANCEL -> call.target(Handle.class).cancel();
+            case CANCEL_SHARED ->
+                SharedCall.cancel(call.request().optionalNumber().orElseThrow());
             case READ_JVM -> JvmReadings.read(call);
             case DIAGNOSE -> Diagnostics.run(call);
             case LOAD_PLUGIN -> LoadedPlugin.load(call);

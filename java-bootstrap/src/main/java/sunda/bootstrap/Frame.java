@@ -10,6 +10,8 @@ final class Frame {
     static final int CREATED = 16;
     /** The bytes of heap that the call allocated. */
     static final int ALLOCATED = 24;
+    /** The id of the query, for a call to an object that queries share; otherwise 0. */
+    static final int SHARING_QUERY = 32;
 
     private Frame() {}
 }

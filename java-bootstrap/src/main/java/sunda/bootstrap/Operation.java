@@ -5,6 +5,7 @@ enum Operation {
     START,
     CLOSE,
     CANCEL,
+    CANCEL_SHARED,
     READ_JVM,
     DIAGNOSE,
     LOAD_PLUGIN,

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import sunda.spi.Cancellation;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -91,6 +92,7 @@ final class ConnectionPool {
 
     <T> T withSession(String failureMessage, Work<T> work) {
         try (Session session = borrow()) {
+            Cancellation.onCancel(session::cancel);
             return call(failureMessage, () -> work(() -> work.run(session)));
         }
     }
@@ -105,6 +107,7 @@ final class ConnectionPool {
         long since = System.nanoTime();
         Optional<Session> session;
         do {
+            Cancellation.check();
             session = tryBorrow(since);
         } while (session.isEmpty());
         return session.get();
