@@ -83,6 +83,7 @@ final class MySqlDialect extends Dialect {
     @Override
     List<TableColumn> columns(Session session, Relation relation) throws SQLException {
         List<TableColumn> columns = super.columns(session, relation);
+        boolean stored = isBaseTable(session, relation);
         // An aggregate gives a row even of no rows, and has its column's character set.
         String charsets = columns.stream()
                 .map(column -> isText(column) ? "CHARSET(MAX(" + column.sql() + "))" : "''")
@@ -94,8 +95,7 @@ final class MySqlDialect extends Dialect {
         List<TableColumn> described = new ArrayList<>();
         for (TableColumn column : columns) {
             // A quotient compares with more digits than it shows.
-            boolean computed =
-                    relation.table().isEmpty() && column.column().type().jdbcType() == Types.DECIMAL;
+            boolean computed = !stored && column.column().type().jdbcType() == Types.DECIMAL;
             described.add(new TableColumn(
                     column.column(),
                     column.sql(),
@@ -103,6 +103,17 @@ final class MySqlDialect extends Dialect {
                     "utf8mb4".equals(row.getString(described.size() + 1))));
         }
         return described;
+    }
+
+    private static boolean isBaseTable(Session session, Relation relation) throws SQLException {
+        String sql = "SELECT 1 FROM information_schema.tables WHERE table_type = 'BASE TABLE'"
+                + " AND table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND table_name = ?";
+        return relation.table().isPresent()
+                && session.query(
+                                sql,
+                                relation.schema().orElse(""),
+                                relation.table().get())
+                        .next();
     }
 
     private boolean isText(TableColumn column) {

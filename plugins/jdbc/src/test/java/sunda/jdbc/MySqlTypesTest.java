@@ -10,10 +10,14 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import sunda.spi.ErrorKind;
 import sunda.spi.Filter;
+import sunda.spi.FilterSupport;
+import sunda.spi.ScanPlan;
+import sunda.spi.ScanRequest;
 import sunda.spi.Table;
 
 /** Values of MariaDB, through both drivers. */
@@ -68,6 +72,21 @@ class MySqlTypesTest extends DialectFixture {
                 new Cell("date", "'2020-00-01'", new Refused("zero_date")),
                 new Cell("datetime", "'0000-00-00'", new Refused("zero_date")),
                 new Cell("timestamp NULL", "0", new Refused("zero_date")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mariadb", "mysql"})
+    void aQuotientInAViewComparesAsItIsShown(String kind) throws Exception {
+        Map<String, String> db = database(
+                kind,
+                "CREATE TABLE t (id INT)",
+                "INSERT INTO t VALUES (1)",
+                "CREATE VIEW v AS SELECT id, id / 3 AS third FROM t");
+        ScanRequest request =
+                new ScanRequest(List.of(), List.of(equal("third", new BigDecimal("0.3333"))), OptionalLong.empty());
+        try (ScanPlan plan = table(db, "table", "v").plan(request)) {
+            assertThat(plan.filterSupport()).containsExactly(FilterSupport.UNHANDLED);
+        }
     }
 
     @ParameterizedTest
