@@ -22,6 +22,14 @@ public interface ScanPlan extends Resource {
      */
     List<byte[]> nextSplits(int max) throws Exception;
 
+    /**
+     * Totals of the planning so far, by name, for {@code EXPLAIN ANALYZE}. A partitioned table reports
+     * {@code partitions_read} and {@code partitions_total}. Asked after each {@link #nextSplits}, so it must be cheap.
+     */
+    default Map<String, Long> statistics() {
+        return Map.of();
+    }
+
     /** One line for {@code EXPLAIN}, without secrets. */
     default String describe() {
         return "";

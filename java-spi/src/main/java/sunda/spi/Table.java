@@ -16,6 +16,24 @@ public interface Table extends Resource {
         return OptionalLong.empty();
     }
 
+    /**
+     * Serves time travel. The host closes the result before this table.
+     *
+     * @return empty when the table has no versions; a version that does not exist is an error
+     */
+    default Optional<Table> asOf(Version version) throws Exception {
+        return Optional.empty();
+    }
+
+    /**
+     * A table about this one, which SQL writes as {@code table$name}. The host closes the result before this table.
+     *
+     * @return empty when the table has none at all; otherwise an unknown name is an error that lists the known ones
+     */
+    default Optional<Table> systemTable(String name) throws Exception {
+        return Optional.empty();
+    }
+
     /** Must be cheap, since the host may discard a plan unread: leave listing to {@link ScanPlan#nextSplits}. */
     ScanPlan plan(ScanRequest request) throws Exception;
 
