@@ -32,6 +32,8 @@
       <id>bench</id>
       <modules>
         <module>benches/baselines</module>
+        <module>benches/lake/common</module>
+        <module>benches/lake</module>
         <module>benches/jdbc-baselines</module>
       </modules>
     </profile>
