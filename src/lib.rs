@@ -65,7 +65,7 @@ pub use datafusion;
 pub use prometheus;
 
 pub use api::Sunda;
-pub use catalog::{Catalog, Comparison, Filter, FilterSupport, ScanPlan, ScanRequest, Split, Table};
+pub use catalog::{Catalog, Comparison, Filter, FilterSupport, ScanPlan, ScanRequest, Split, Table, Version};
 pub use config::Config;
 pub use error::{Error, ErrorKind, JavaException, Result};
 pub use function::{

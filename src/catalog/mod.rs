@@ -3,6 +3,7 @@
 mod filter;
 mod plan;
 mod table;
+mod version;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub use filter::{Comparison, Filter, FilterSupport};
 pub use plan::{ScanPlan, ScanRequest, Split};
 pub use table::Table;
+pub use version::Version;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::jvm::{Decoder, Encoder, Operation};

@@ -1,5 +1,6 @@
 //! How a table will be read: which filters the plugin applies, and the splits.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -72,6 +73,7 @@ pub struct ScanPlan {
     handle: Option<Arc<Handle>>,
     /// Locked while Java lists, which it does for one thread at a time.
     exhausted: Mutex<bool>,
+    statistics: Mutex<BTreeMap<String, i64>>,
 }
 
 impl ScanPlan {
@@ -93,6 +95,7 @@ impl ScanPlan {
             properties: Vec::new(),
             handle: None,
             exhausted: Mutex::new(false),
+            statistics: Mutex::default(),
         };
         plan.source_columns.iter().try_for_each(|column| require_supported(column))?;
         match &table.source {
@@ -165,9 +168,16 @@ impl ScanPlan {
         let mut request = Encoder::default();
         request.count(max.max(1));
         let call = handle.call(Operation::NextSplits, self.context.query.as_ref()).request(request);
-        let splits = call.run()?.data.list(|reply| reply.bytes().map(Split))?;
+        let mut reply = call.run()?.data;
+        let splits = reply.list(|reply| reply.bytes().map(Split))?;
+        *self.statistics.lock() = reply.statistics()?;
         *exhausted = splits.is_empty();
         Ok(splits)
+    }
+
+    /// The plugin's own totals of the planning so far, such as `partitions_read` and `partitions_total`.
+    pub fn statistics(&self) -> BTreeMap<String, i64> {
+        self.statistics.lock().clone()
     }
 
     /// Opens a scanner of one split.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow::datatypes::{Field, Fields, Schema, SchemaRef};
 
-use super::{CATALOG_FACTORY, SCANNER_FACTORY, ScanPlan, ScanRequest};
+use super::{CATALOG_FACTORY, SCANNER_FACTORY, ScanPlan, ScanRequest, Version};
 use crate::error::{Error, ErrorKind, Result};
 use crate::exchange::{canonical, decode_fields, encode_fields, require_supported};
 use crate::jvm::{Encoder, Operation};
@@ -22,6 +22,8 @@ pub struct Table {
     pub(super) schema: SchemaRef,
     /// For each column of the schema, the source's own. They differ where columns were declared.
     pub(super) source_columns: Fields,
+    /// Empty when the source gives the columns.
+    declared: Fields,
     estimated_rows: Option<u64>,
     estimated_bytes: Option<u64>,
 }
@@ -49,6 +51,7 @@ impl Table {
             source,
             schema: Arc::new(Schema::new(columns.clone())),
             source_columns: columns,
+            declared: Fields::empty(),
             estimated_rows: None,
             estimated_bytes: None,
         }
@@ -92,6 +95,7 @@ impl Table {
         Ok(Self {
             source_columns: declared.iter().map(source_column).collect::<Result<_>>()?,
             schema: Arc::new(Schema::new(declared.iter().map(column).collect::<Result<Fields>>()?)),
+            declared: declared.clone(),
             ..self
         })
     }
@@ -119,6 +123,27 @@ impl Table {
     /// The plugin that serves it.
     pub fn plugin(&self) -> &str {
         self.factory.plugin().name()
+    }
+
+    /// The table as it was, with the columns that it had then. Blocks.
+    pub fn as_of(&self, version: &Version) -> Result<Self> {
+        let past = self.related(Operation::ResolveVersion, version.encode(), "versions")?;
+        past.declared_as(&self.declared)
+    }
+
+    /// A table about this one, such as `snapshots`. Blocks.
+    pub fn system_table(&self, name: &str) -> Result<Self> {
+        let mut request = Encoder::default();
+        request.text(name);
+        self.related(Operation::ResolveSystemTable, request, "system tables")
+    }
+
+    fn related(&self, operation: Operation, request: Encoder, what: &str) -> Result<Self> {
+        let none =
+            || Error::new(ErrorKind::Unsupported, format!("plugin {} has no {what} of this table", self.plugin()));
+        let Source::Planned(handle) = &self.source else { return Err(none()) };
+        let reply = handle.call(operation, self.context.query.as_ref()).request(request).run()?;
+        Self::from_reply(&self.context, &self.factory, reply)?.ok_or_else(none)
     }
 
     /// Plans a scan. Blocks.

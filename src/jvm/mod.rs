@@ -30,7 +30,7 @@ pub(crate) use bridge::{Invocation, Output};
 #[cfg(feature = "sql")]
 pub(crate) use cpu::running_cpu_time;
 pub(crate) use log::warn;
-pub(crate) use options::{jars_in, sorted_entries};
+pub(crate) use options::{file_system_jars, jars_in, sorted_entries};
 pub(crate) use pool::Pool;
 pub(crate) use protocol::{Decoder, Encoder, Operation};
 

@@ -153,8 +153,13 @@ fn class_path(config: &Config) -> String {
             _ => entries.push(entry.clone()),
         }
     }
-    entries.extend(sorted_entries(&config.jni_plugin_fs_dir).iter().flat_map(|folder| jars_in(folder)));
+    entries.extend(file_system_jars(config));
     entries.iter().map(|entry| entry.to_string_lossy()).collect::<Vec<_>>().join(":")
+}
+
+/// Those in the subfolders of `jni_plugin_fs_dir`.
+pub(crate) fn file_system_jars(config: &Config) -> Vec<PathBuf> {
+    sorted_entries(&config.jni_plugin_fs_dir).iter().flat_map(|folder| jars_in(folder)).collect()
 }
 
 pub(crate) fn jars_in(folder: &Path) -> Vec<PathBuf> {

@@ -1,5 +1,7 @@
 //! The operations and the encoding that Rust and `java-bootstrap` share.
 
+use std::collections::BTreeMap;
+
 use crate::error::{Error, Result};
 
 /// In the order of `Operation.java`.
@@ -39,6 +41,8 @@ pub(crate) enum Operation {
     PlanScan,
     NextSplits,
     ResolveQuery,
+    ResolveVersion,
+    ResolveSystemTable,
     RefreshTable,
     PlanWrite,
     OpenWriter,
@@ -51,7 +55,8 @@ impl Operation {
     pub(crate) fn is_shared(self) -> bool {
         use Operation::*;
         matches!(self, LoadFunction | OpenScanner | OpenWriter | OpenCatalog | OpenTable | ListSchemas | ListTables)
-            || matches!(self, ResolveTable | ResolveQuery | RefreshTable | PlanScan | NextSplits | PlanWrite)
+            || matches!(self, ResolveTable | ResolveQuery | ResolveVersion | ResolveSystemTable)
+            || matches!(self, RefreshTable | PlanScan | NextSplits | PlanWrite)
     }
 }
 
@@ -167,6 +172,11 @@ impl Decoder {
 
     pub(crate) fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         (0..self.count()?).map(|_| item(self)).collect()
+    }
+
+    /// Totals by name.
+    pub(crate) fn statistics(&mut self) -> Result<BTreeMap<String, i64>> {
+        Ok(self.list(|reply| Ok((reply.text()?, reply.number()?)))?.into_iter().collect())
     }
 
     pub(crate) fn properties(&mut self) -> Result<Vec<(String, String)>> {

@@ -102,6 +102,11 @@ impl Registry {
         let mut request = Encoder::default();
         request.text(name).text(&self.config.home().to_string_lossy()).text(&folder.to_string_lossy());
         request.text(&self.config.time_zone).count(API_VERSION.0).count(API_VERSION.1);
+        let file_systems = jvm::file_system_jars(&self.config);
+        request.text(&self.config.jni_plugin_hadoop_conf_dir.to_string_lossy()).count(file_systems.len());
+        for jar in file_systems {
+            request.text(&jar.to_string_lossy());
+        }
         let outcome = jvm.invoke(Invocation::new(Operation::LoadPlugin, 0).request(request));
         let route = Arc::new(Route::new(name, "", Arc::default()));
         let handle = outcome.created.map(|id| Handle::new(jvm, id, route, None, Secrets::default()));

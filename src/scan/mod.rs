@@ -78,6 +78,12 @@ impl Scanner {
         }
     }
 
+    /// The time in Java since the last call of this.
+    #[cfg(feature = "sql")]
+    pub(crate) fn take_java_time(&mut self) -> std::time::Duration {
+        std::mem::take(&mut self.shared.lock().source.java_time)
+    }
+
     /// The plugin's own totals for this scan, by name. Known once the stream has ended.
     pub fn statistics(&self) -> BTreeMap<String, i64> {
         self.shared.lock().source.statistics().clone()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use arrow::array::RecordBatch;
 use arrow::datatypes::{Fields, SchemaRef};
@@ -32,6 +33,8 @@ pub(super) struct Source {
     hints: SizeHints,
     ended: bool,
     statistics: BTreeMap<String, i64>,
+    /// Spent in opening and reading, since it was last taken.
+    pub(super) java_time: Duration,
 }
 
 impl ScanSpec<'_> {
@@ -52,6 +55,7 @@ impl ScanSpec<'_> {
 
 impl Source {
     pub(super) fn open(context: &Context, spec: &ScanSpec<'_>) -> Result<Self> {
+        let started = Instant::now();
         let (handle, written) = spec.open(context)?;
         let projection = Projection::new(&written, spec.columns);
         Ok(Self {
@@ -63,6 +67,7 @@ impl Source {
             hints: SizeHints::default(),
             ended: false,
             statistics: BTreeMap::new(),
+            java_time: started.elapsed(),
         })
     }
 
@@ -85,7 +90,10 @@ impl Source {
         if self.ended {
             return Some(Ok(None));
         }
-        match self.read_once() {
+        let started = Instant::now();
+        let read = self.read_once();
+        self.java_time += started.elapsed();
+        match read {
             Ok(batch) => (batch.num_rows() > 0).then_some(Ok(Some(batch))),
             Err(error) => {
                 self.ended = true;
@@ -103,8 +111,7 @@ impl Source {
         let (rows, columns) = output.finish(&mut self.hints)?;
         self.handle.count(rows, columns.iter().map(|column| column.get_buffer_memory_size()).sum(), query);
         if !more {
-            let mut reply = self.handle.call(Operation::ScannerStatistics, query).run()?.data;
-            self.statistics = reply.list(|reply| Ok((reply.text()?, reply.number()?)))?.into_iter().collect();
+            self.statistics = self.handle.call(Operation::ScannerStatistics, query).run()?.data.statistics()?;
             self.ended = true;
             self.handle.close()?;
         }

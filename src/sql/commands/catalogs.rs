@@ -84,7 +84,7 @@ async fn opened(entry: CatalogEntry, sunda: &Sunda) -> Result<Arc<CatalogEntry>>
 }
 
 impl Definitions {
-    pub(super) fn catalog(&self, name: &str) -> Result<Arc<CatalogEntry>> {
+    pub(in crate::sql) fn catalog(&self, name: &str) -> Result<Arc<CatalogEntry>> {
         self.catalogs.get(name).cloned().ok_or_else(|| {
             let known = listing(self.catalogs.keys());
             Error::new(ErrorKind::NotFound, format!("there is no catalog {name}; there are: {known}"))

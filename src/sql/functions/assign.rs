@@ -48,7 +48,7 @@ impl ScalarUDFImpl for Assign {
 }
 
 /// Text and doubles mean what they spell, as literal arguments do.
-fn assign(values: &ArrayRef, target: &DataType, zone: &str) -> crate::Result<ArrayRef> {
+pub(in crate::sql) fn assign(values: &ArrayRef, target: &DataType, zone: &str) -> crate::Result<ArrayRef> {
     use DataType::*;
     let values = &convert(values, &canonical(values.data_type())?)?;
     match (values.data_type(), target) {

@@ -18,7 +18,7 @@ use datafusion::common::ScalarValue;
 use datafusion::logical_expr::{Expr, Signature, TypeSignature, Volatility};
 
 pub(super) use aggregate::JavaAggregate;
-pub(super) use assign::Assign;
+pub(super) use assign::{Assign, assign};
 pub(super) use expand::Expander;
 pub(super) use lateral::LateralTable;
 pub(super) use literals::beyond_double;

@@ -184,16 +184,19 @@ impl CallRewriter<'_> {
         if let Some(exact) = beyond_double(&expr.to_string()) {
             return Some(exact);
         }
-        let no_columns = DFSchema::empty();
-        let logical = self
-            .state
-            .create_logical_expr_from_sql_expr(ExprWithAlias { expr: expr.clone(), alias: None }, &no_columns);
-        let physical =
-            self.state.create_physical_expr(logical.ok().filter(|it| !it.is_volatile())?, &no_columns).ok()?;
-        let one_row = RecordBatchOptions::new().with_row_count(Some(1));
-        let batch = RecordBatch::try_new_with_options(Arc::new(Schema::empty()), Vec::new(), &one_row).ok()?;
-        physical.evaluate(&batch).ok()?.into_array(1).ok()
+        constant_value(self.state, expr)
     }
+}
+
+/// `None` for an expression that varies or fails.
+pub(super) fn constant_value(state: &SessionState, expr: &Expr) -> Option<ArrayRef> {
+    let no_columns = DFSchema::empty();
+    let logical =
+        state.create_logical_expr_from_sql_expr(ExprWithAlias { expr: expr.clone(), alias: None }, &no_columns);
+    let physical = state.create_physical_expr(logical.ok().filter(|it| !it.is_volatile())?, &no_columns).ok()?;
+    let one_row = RecordBatchOptions::new().with_row_count(Some(1));
+    let batch = RecordBatch::try_new_with_options(Arc::new(Schema::empty()), Vec::new(), &one_row).ok()?;
+    physical.evaluate(&batch).ok()?.into_array(1).ok()
 }
 
 fn positional<'a>(arguments: &'a FunctionArguments, function: &str) -> Result<Vec<&'a Expr>> {

@@ -110,7 +110,7 @@ impl VisitorMut for Dialect {
 
     fn pre_visit_table_factor(&mut self, table: &mut TableFactor) -> ControlFlow<Self::Break> {
         refuse_any(&[
-            (matches!(table, TableFactor::Table { version: Some(_), .. }), "time travel"),
+            (matches!(table, TableFactor::Table { version: Some(_), .. }), "this form of time travel"),
             (
                 matches!(
                     table,
@@ -163,4 +163,8 @@ pub(super) fn call_of(name: &str, argument: Expr) -> Expr {
         over: None,
         within_group: Vec::new(),
     })
+}
+
+pub(super) fn alias_of(name: &str) -> ast::TableAlias {
+    ast::TableAlias { explicit: true, name: ast::Ident::with_quote('"', name), columns: Vec::new(), at: None }
 }

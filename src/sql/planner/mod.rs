@@ -8,16 +8,17 @@ mod dialect;
 mod lateral;
 mod overlay;
 mod pass_through;
+mod pins;
 mod scope;
+mod travel;
 mod writes;
 
-use datafusion::common::{ResolvedTableReference, TableReference};
+use datafusion::common::ResolvedTableReference;
 use datafusion::error::Result;
 use datafusion::execution::SessionState;
 use datafusion::logical_expr::{LogicalPlan, Statement as PlanStatement};
 use datafusion::prelude::{DataFrame, SessionContext};
 use datafusion::sql::parser::Statement;
-use datafusion::sql::planner::object_name_to_table_reference;
 use datafusion::sql::sqlparser::ast::{self, ObjectName, ObjectType};
 
 pub(crate) use access::Access;
@@ -180,8 +181,7 @@ impl Session {
     }
 
     fn resolve_object(&self, name: &ObjectName) -> Result<ResolvedTableReference> {
-        let normalise = self.context.state_ref().read().config_options().sql_parser.enable_ident_normalization;
-        object_name_to_table_reference(name.clone(), normalise).map(|name: TableReference| self.resolve_name(name))
+        Scope::resolve_object(&self.context.state_ref().read(), name)
     }
 }
 

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use datafusion::error::{DataFusionError, Result};
 use datafusion::sql::sqlparser::ast::{
-    BinaryOperator, Expr, FunctionArg, FunctionArgExpr, Ident, ObjectName, TableAlias, TableFactor, VisitorMut,
+    BinaryOperator, Expr, FunctionArg, FunctionArgExpr, Ident, ObjectName, TableFactor, VisitorMut,
 };
 
-use super::dialect::flow;
+use super::dialect::{alias_of, flow};
 use crate::error::{Error, ErrorKind};
 use crate::sql::definitions::Definitions;
 
@@ -40,12 +40,7 @@ impl PassThrough<'_> {
             Error::new(ErrorKind::NotFound, format!("there is no plugin's catalog {catalog}; SHOW CATALOGS lists them"))
         })?;
         *name = ObjectName::from([catalog, SCHEMA, text].map(|part| Ident::with_quote('"', part)).to_vec());
-        alias.get_or_insert_with(|| TableAlias {
-            explicit: true,
-            name: FUNCTION.into(),
-            columns: Vec::new(),
-            at: None,
-        });
+        alias.get_or_insert_with(|| alias_of(FUNCTION));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! What one statement sees: a snapshot of the definitions, and each table pinned once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,22 +11,24 @@ use datafusion::error::{DataFusionError, Result};
 use datafusion::execution::SessionState;
 use datafusion::logical_expr::{DdlStatement, LogicalPlan};
 use datafusion::sql::parser::Statement;
+use datafusion::sql::planner::object_name_to_table_reference;
 use datafusion::sql::sqlparser::ast;
-use parking_lot::Mutex;
 
 use super::Access;
 use super::calls::rewrite_calls;
 use super::dialect::{Dialect, number_placeholders, visit};
 use super::overlay::{Listings, Overlay};
 use super::pass_through::{self, PassThrough};
+use super::pins::Pins;
+use super::travel::Travel;
 use super::writes::{Target, query_in};
 use crate::api::Sunda;
-use crate::catalog::Table;
+use crate::catalog::{Table, Version};
 use crate::error::Error;
 use crate::sql::Session;
-use crate::sql::definitions::{Definitions, FunctionEntry, Relation, expand, plugin_name};
+use crate::sql::definitions::{Definitions, FunctionEntry, Relation};
 use crate::sql::syntax::{FunctionName, Mentions, Place, Tokens, respell};
-use crate::sql::tables::{find_table, list_tables};
+use crate::sql::tables::list_tables;
 
 const MAX_VIEW_DEPTH: usize = 16;
 
@@ -43,7 +45,7 @@ struct Shared {
     definitions: Arc<Definitions>,
     /// With the statement's query.
     sunda: Sunda,
-    pinned: Mutex<HashMap<ResolvedTableReference, Table>>,
+    pins: Pins,
     used: AtomicBool,
 }
 
@@ -57,7 +59,8 @@ pub(super) enum Resolved {
 impl Scope {
     pub(in crate::sql) fn new(session: &Session, definitions: Arc<Definitions>, sunda: &Sunda) -> Self {
         let (session, sunda) = (session.clone(), sunda.clone());
-        let shared = Shared { session, definitions, sunda, pinned: Mutex::default(), used: AtomicBool::new(false) };
+        let pins = Pins::new(Arc::clone(&definitions), sunda.clone());
+        let shared = Shared { session, definitions, sunda, pins, used: AtomicBool::new(false) };
         Self { shared: Arc::new(shared), defaults: None, access: Access::Full }
     }
 
@@ -65,8 +68,16 @@ impl Scope {
         Self { access, ..self }
     }
 
-    pub(super) fn session(&self) -> &Session {
-        &self.shared.session
+    /// The full name that a name means in a state.
+    pub(super) fn resolve_object(state: &SessionState, name: &ast::ObjectName) -> Result<ResolvedTableReference> {
+        let options = state.config_options();
+        let name = object_name_to_table_reference(name.clone(), options.sql_parser.enable_ident_normalization)?;
+        Ok(name.resolve(&options.catalog.default_catalog, &options.catalog.default_schema))
+    }
+
+    /// Makes a name stand for a past state of a table.
+    pub(super) fn name_version(&self, past: ResolvedTableReference, current: ResolvedTableReference, version: Version) {
+        self.shared.pins.name_version(past, current, version);
     }
 
     pub(super) fn sunda(&self) -> &Sunda {
@@ -130,6 +141,7 @@ impl Scope {
         if !state.table_functions().contains_key(pass_through::FUNCTION) {
             visit(&mut statement, &mut PassThrough(self.definitions()))?;
         }
+        visit(&mut statement, &mut Travel { scope: self, state: &state })?;
         number_placeholders(&mut statement)?;
         let target = Box::pin(Target::take(&mut statement, self, &mut state)).await?;
         rewrite_calls(&mut statement, self, &mut state)?;
@@ -170,48 +182,26 @@ impl Scope {
 
     /// `None` for a name that is the engine's own affair.
     pub(super) async fn resolve(&self, name: &ResolvedTableReference, view_depth: usize) -> Result<Option<Resolved>> {
-        let (definitions, sunda) = (&self.shared.definitions, self.sunda().clone());
-        let relation = definitions.relations.get(name).map(|entry| (&entry.relation, &entry.origin.sql));
-        let catalog = definitions.catalogs.get(&*name.catalog).cloned();
-        if relation.is_none() && catalog.is_none() {
-            return Ok(None);
-        }
-        self.shared.used.store(true, Ordering::Relaxed);
-        if let Some(table) = self.shared.pinned.lock().get(name) {
-            return Ok(Some(Resolved::Table(table.clone())));
-        }
-        let wanted = name.clone();
-        let table = match (relation, catalog) {
-            (Some((Relation::Files(opened), text)), _) => {
-                let provider = opened.get_or_try_init(|| Box::pin(self.open_files(text))).await?;
-                return Ok(Some(Resolved::Files(Arc::clone(provider))));
+        let relation = self.shared.definitions.relations.get(name).map(|entry| (&entry.relation, &entry.origin.sql));
+        let resolved = match relation {
+            Some((Relation::Files(opened), text)) => {
+                Resolved::Files(Arc::clone(opened.get_or_try_init(|| Box::pin(self.open_files(text))).await?))
             }
-            (Some((Relation::View(defaults), text)), _) => {
+            Some((Relation::View(defaults), text)) => {
                 // A view may do whatever its creator could.
                 let inside = Self { defaults: Some(defaults.clone()), ..self.clone() }.with_access(Access::Full);
                 let view = Box::pin(inside.plan_view(name, text, view_depth)).await;
-                return view.map(Some).map_err(|error| error.context(format!("view {}", name.table)));
+                view.map_err(|error| error.context(format!("view {}", name.table)))?
             }
-            (Some((Relation::Table(definition), _)), _) => {
-                let definition = definition.clone();
-                let open = move || {
-                    sunda.table(
-                        &plugin_name(&sunda, &definition.plugin),
-                        expand(&definition.options)?,
-                        &definition.columns,
-                    )
-                };
-                self.sunda().spawn(open).await.map_err(|error| error.context(format_args!("table {}", name.table)))?
+            _ if self.shared.pins.serves(name) => {
+                self.access.require(&*name.schema != pass_through::SCHEMA)?;
+                let (shared, name) = (Arc::clone(&self.shared), name.clone());
+                Resolved::Table(self.sunda().spawn(move || shared.pins.pin(&name)).await?)
             }
-            (None, Some(entry)) if &*name.schema == pass_through::SCHEMA => {
-                self.access.require(false)?;
-                self.sunda().spawn(move || entry.open(&sunda)?.query(&wanted.table)).await?
-            }
-            (None, Some(entry)) => self.sunda().spawn(move || find_table(&entry.open(&sunda)?, &wanted)).await?,
-            (None, None) => return Ok(None),
+            _ => return Ok(None),
         };
-        self.shared.pinned.lock().insert(name.clone(), table.clone());
-        Ok(Some(Resolved::Table(table)))
+        self.shared.used.store(true, Ordering::Relaxed);
+        Ok(Some(resolved))
     }
 
     async fn open_files(&self, text: &str) -> Result<Arc<dyn TableProvider>> {

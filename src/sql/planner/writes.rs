@@ -127,7 +127,7 @@ async fn take_insert(
 ) -> Result<Option<Target>> {
     let ast::Statement::Insert(insert) = statement else { return Ok(None) };
     let ast::TableObject::TableName(name) = &insert.table else { return Ok(None) };
-    let name = scope.session().resolve_object(name)?;
+    let name = Scope::resolve_object(state, name)?;
     let Some(Resolved::Table(table)) = scope.resolve(&name, 0).await? else { return Ok(None) };
     let mut query = plain_source(insert)?;
     let mut columns = Vec::new();

@@ -13,7 +13,7 @@ use arrow::datatypes::{DataType, Fields};
 use datafusion::common::TableReference;
 
 pub(super) use resources::{ResourceKind, push_numbered};
-pub(super) use respell::{NO_COLUMNS, respell};
+pub(super) use respell::{NO_COLUMNS, TIME_AS_OF, VERSION_AS_OF, respell};
 #[cfg(feature = "cli")]
 pub(crate) use script::split_script;
 pub(super) use script::{Mentions, Tokens};

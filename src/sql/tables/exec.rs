@@ -108,6 +108,7 @@ impl ExecutionPlan for JavaScanExec {
         let (queue, schema, metrics) = (self.join_run(partition)?, self.schema(), self.metrics.clone());
         let baseline = BaselineMetrics::new(&metrics, partition);
         let splits = MetricBuilder::new(&metrics).counter("splits", partition);
+        let java_time = MetricBuilder::new(&metrics).subset_time("java_time", partition);
         // One batch is read ahead, so Java and the engine work at the same time.
         let mut stream = RecordBatchReceiverStreamBuilder::new(Arc::clone(&schema), 1);
         let (sender, output) = (stream.tx(), self.schema());
@@ -120,12 +121,14 @@ impl ExecutionPlan for JavaScanExec {
                 };
                 splits.add(1);
                 while let Some(batch) = scanner.next_batch_async().await? {
+                    java_time.add_duration(scanner.take_java_time());
                     let rows = RecordBatchOptions::new().with_row_count(Some(batch.num_rows()));
                     let batch = RecordBatch::try_new_with_options(Arc::clone(&schema), batch.into_parts().1, &rows)?;
                     if sender.send(Ok(batch.record_output(&baseline))).await.is_err() {
                         return Ok(());
                     }
                 }
+                java_time.add_duration(scanner.take_java_time());
                 for (name, total) in scanner.statistics() {
                     let counter = statistics
                         .entry(name.clone())
@@ -143,7 +146,13 @@ impl ExecutionPlan for JavaScanExec {
     }
 
     fn metrics(&self) -> Option<MetricsSet> {
-        Some(self.metrics.clone_inner())
+        let planning = ExecutionPlanMetricsSet::new();
+        for (name, total) in self.run.lock().queue.statistics() {
+            MetricBuilder::new(&planning).global_counter(name).add(total.max(0) as usize);
+        }
+        let mut all = self.metrics.clone_inner();
+        planning.clone_inner().iter().cloned().for_each(|metric| all.push(metric));
+        Some(all)
     }
 
     fn statistics_from_inputs(&self, _: &[Arc<Statistics>], arguments: &StatisticsArgs) -> Result<Arc<Statistics>> {

@@ -36,13 +36,18 @@ pub(super) fn list_tables(catalog: &Catalog) -> crate::Result<Listing> {
     catalog.schemas()?.into_iter().map(|schema| Ok((schema.clone(), catalog.tables(&schema)?))).collect()
 }
 
-/// The table of that name or, failing that, the only one that differs from it in case alone. Blocks.
-pub(super) fn find_table(catalog: &Catalog, name: &ResolvedTableReference) -> crate::Result<Table> {
+/// The table of that name or, failing that, the only one that differs from it in case alone; with its own name. Blocks.
+pub(super) fn find_table(
+    catalog: &Catalog,
+    name: &ResolvedTableReference,
+) -> crate::Result<(ResolvedTableReference, Table)> {
     if let Some(table) = catalog.table(&name.schema, &name.table)? {
-        return Ok(table);
+        return Ok((name.clone(), table));
     }
     let (schema, table) = exact_name(catalog, name)?;
-    catalog.table(&schema, &table)?.ok_or_else(|| Error::new(ErrorKind::NotFound, format!("table {name} is gone")))
+    let found = catalog.table(&schema, &table)?;
+    let found = found.ok_or_else(|| Error::new(ErrorKind::NotFound, format!("table {name} is gone")))?;
+    Ok((ResolvedTableReference { schema: schema.into(), table: table.into(), ..name.clone() }, found))
 }
 
 /// The schema and the table as the catalog spells them. Blocks.

@@ -1,6 +1,6 @@
 //! The splits of one run of a scan, which its partitions take in turn.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -12,7 +12,7 @@ use crate::scan::Scanner;
 /// How many splits are fetched at a time, and so the most that are held.
 const SPLITS_PER_CALL: usize = 64;
 
-/// Every method but `new` and `again` may block.
+/// Every method but `new`, `again` and `statistics` may block.
 pub(super) struct SplitQueue {
     pub(super) table: Table,
     request: ScanRequest,
@@ -36,6 +36,11 @@ impl SplitQueue {
             Some(plan) => Ok(Arc::clone(plan)),
             None => Ok(Arc::clone(plan.insert(Arc::new(self.table.plan(&self.request)?)))),
         }
+    }
+
+    /// The plan's; none while it is being made.
+    pub(super) fn statistics(&self) -> BTreeMap<String, i64> {
+        self.plan.try_lock().and_then(|plan| plan.as_ref().map(|plan| plan.statistics())).unwrap_or_default()
     }
 
     /// Fetches splits until `count` are waiting or there are no more. Gives the number that are waiting.

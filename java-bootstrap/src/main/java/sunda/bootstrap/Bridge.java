@@ -82,6 +82,8 @@ final class Bridge {
             case PLAN_SCAN -> CatalogCalls.plan(call);
             case NEXT_SPLITS -> CatalogCalls.nextSplits(call);
             case RESOLVE_QUERY -> CatalogCalls.query(call);
+            case RESOLVE_VERSION -> CatalogCalls.version(call);
+            case RESOLVE_SYSTEM_TABLE -> CatalogCalls.systemTable(call);
             case REFRESH_TABLE -> CatalogCalls.refresh(call);
             case PLAN_WRITE -> CatalogCalls.planWrite(call);
             case OPEN_WRITER -> WriterHandle.open(call);

@@ -41,6 +41,14 @@ final class CatalogCalls {
         describe(call, call.resource(Catalog.class).query(call.request().text()));
     }
 
+    static void version(Call call) throws Exception {
+        describe(call, call.resource(Table.class).asOf(call.request().version()));
+    }
+
+    static void systemTable(Call call) throws Exception {
+        describe(call, call.resource(Table.class).systemTable(call.request().text()));
+    }
+
     static void refresh(Call call) throws Exception {
         Decoder request = call.request();
         call.resource(Catalog.class).refresh(request.text(), request.text());
@@ -89,11 +97,12 @@ final class CatalogCalls {
     }
 
     static void nextSplits(Call call) throws Exception {
-        List<byte[]> splits =
-                call.resource(ScanPlan.class).nextSplits(call.request().count());
+        ScanPlan plan = call.resource(ScanPlan.class);
+        List<byte[]> splits = plan.nextSplits(call.request().count());
         Encoder reply = call.reply().count(splits.size());
         for (byte[] split : splits) {
             reply.bytes(split);
         }
+        reply.statistics(plan.statistics());
     }
 }

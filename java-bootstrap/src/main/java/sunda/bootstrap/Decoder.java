@@ -3,6 +3,8 @@ package sunda.bootstrap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +14,7 @@ import sunda.spi.Field;
 import sunda.spi.Filter;
 import sunda.spi.TimeUnit;
 import sunda.spi.Type;
+import sunda.spi.Version;
 
 /** Reads a request: little-endian numbers, and lengths before strings, byte strings and lists. */
 final class Decoder {
@@ -34,6 +37,15 @@ final class Decoder {
 
     long number() {
         return buffer.getLong();
+    }
+
+    Version version() {
+        if (flag()) {
+            return new Version.Named(text());
+        }
+        boolean after = flag();
+        Duration distance = Duration.ofSeconds(optionalNumber().orElseThrow(), count());
+        return new Version.At(Instant.EPOCH.plus(after ? distance : distance.negated()));
     }
 
     OptionalLong optionalNumber() {

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import sunda.spi.Field;
 import sunda.spi.Type;
 
@@ -58,6 +59,14 @@ final class Encoder {
         for (String value : values) {
             text(value);
         }
+        return this;
+    }
+
+    Encoder statistics(Map<String, Long> totals) {
+        // A copy, since the plugin's own threads may still add to it.
+        Map<String, Long> settled = new TreeMap<>(totals);
+        count(settled.size());
+        settled.forEach((name, total) -> text(name).number(total));
         return this;
     }
 

@@ -34,7 +34,12 @@ final class LoadedPlugin implements Handle {
         for (String jdkPackage : folder.opens()) {
             JdkAccess.open(jdkPackage);
         }
-        LoadedPlugin loaded = new LoadedPlugin(new PluginClassLoader(name, folder.urls()));
+        Path hadoopConfiguration = Path.of(request.text());
+        List<Path> jars = new ArrayList<>(folder.jars());
+        for (int fileSystems = request.count(); fileSystems > 0; fileSystems--) {
+            jars.add(Path.of(request.text()));
+        }
+        LoadedPlugin loaded = new LoadedPlugin(new PluginClassLoader(name, jars, hadoopConfiguration));
         call.created(loaded);
         loaded.enter(Thread.currentThread());
         Plugin plugin = loaded.findProvider();

@@ -3,10 +3,18 @@ package sunda.bootstrap;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Enumeration;
+import java.util.List;
+import java.util.stream.Stream;
 import sunda.spi.Plugin;
 
-/** A plugin's class loader. It sees the JDK's platform classes, the SPI and its own jars, and is named after it. */
+/**
+ * A plugin's class loader, which is named after it. It sees the JDK's platform classes, the SPI and its jars, and then
+ * Hadoop's configuration folder, as resources only.
+ */
 final class PluginClassLoader extends URLClassLoader {
     static final String SPI_PATH = "sunda/spi/";
     private static final String SPI_PACKAGE = "sunda.spi.";
@@ -16,8 +24,33 @@ final class PluginClassLoader extends URLClassLoader {
         registerAsParallelCapable();
     }
 
-    PluginClassLoader(String plugin, URL[] jars) {
-        super(plugin, jars, ClassLoader.getPlatformClassLoader());
+    private final URLClassLoader configuration;
+
+    PluginClassLoader(String plugin, List<Path> jars, Path hadoopConfiguration) throws IOException {
+        super(plugin, urls(jars), ClassLoader.getPlatformClassLoader());
+        configuration = new URLClassLoader(
+                urls(Stream.of(hadoopConfiguration).filter(Files::isDirectory).toList()), null);
+    }
+
+    private static URL[] urls(List<Path> paths) throws IOException {
+        URL[] urls = new URL[paths.size()];
+        for (int i = 0; i < urls.length; i++) {
+            urls[i] = paths.get(i).toUri().toURL();
+        }
+        return urls;
+    }
+
+    @Override
+    public URL findResource(String name) {
+        URL own = super.findResource(name);
+        return own != null ? own : configuration.findResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> findResources(String name) throws IOException {
+        List<URL> found = Collections.list(super.findResources(name));
+        found.addAll(Collections.list(configuration.findResources(name)));
+        return Collections.enumeration(found);
     }
 
     @Override

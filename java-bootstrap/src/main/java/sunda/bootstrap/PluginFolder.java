@@ -1,7 +1,6 @@
 package sunda.bootstrap;
 
 import java.io.IOException;
-import java.net.URL;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,12 +92,8 @@ final class PluginFolder {
                 : List.of(opens.strip().split("\\s+"));
     }
 
-    URL[] urls() throws IOException {
-        URL[] urls = new URL[jars.size()];
-        for (int i = 0; i < urls.length; i++) {
-            urls[i] = jars.get(i).toUri().toURL();
-        }
-        return urls;
+    List<Path> jars() {
+        return jars;
     }
 
     static PluginException broken(String reason) {

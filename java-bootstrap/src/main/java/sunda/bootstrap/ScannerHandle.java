@@ -2,10 +2,8 @@ package sunda.bootstrap;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import sunda.spi.Field;
 import sunda.spi.ScanContext;
 import sunda.spi.Scanner;
@@ -52,11 +50,7 @@ final class ScannerHandle implements Handle {
     }
 
     void statistics(Call call) {
-        Map<String, Long> statistics = new TreeMap<>(scanner.statistics());
-        Encoder reply = call.reply().count(statistics.size());
-        for (Map.Entry<String, Long> entry : statistics.entrySet()) {
-            reply.text(entry.getKey()).number(entry.getValue());
-        }
+        call.reply().statistics(scanner.statistics());
     }
 
     @Override
