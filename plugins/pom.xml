@@ -10,6 +10,8 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>lib/hadoop</module>
+    <module>lib/metastore</module>
     <module>lib/hive-functions</module>
     <module>lib/jars</module>
     <module>java-udf</module>

@@ -1,0 +1,46 @@
+package sunda.hadoop;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+
+/** Hadoop's defaults, with ours over them. Hadoop's suit batch jobs: they retry a wrong address for many minutes. */
+final class Defaults {
+    private static final String S3A = "org.apache.hadoop.fs.s3a.S3AFileSystem";
+
+    static final Map<String, String> VALUES = values();
+
+    private Defaults() {}
+
+    private static Map<String, String> values() {
+        Map<String, String> values =
+                new HashMap<>(SiteFile.parse(Configuration.class.getResource("/core-default.xml")));
+        values.put("fs.file.impl", LocalFiles.class.getName());
+        values.put("io.file.buffer.size", "65536");
+
+        values.put("hadoop.rpc.socket.factory.class.default", UnsharedSockets.class.getName());
+        values.put("ipc.client.connect.timeout", "5000");
+        values.put("ipc.client.connect.max.retries", "2");
+        values.put("ipc.client.connect.max.retries.on.timeouts", "2");
+        values.put("ipc.client.connect.max.retries.on.sasl", "1");
+        values.put("ipc.client.rpc-timeout.ms", "60000");
+        values.put("dfs.client.failover.max.attempts", "8");
+        values.put("dfs.client.failover.sleep.max.millis", "4000");
+        values.put("dfs.client.retry.window.base", "500");
+
+        values.put("fs.s3.impl", S3A);
+        values.put("fs.s3a.impl", S3A);
+        values.put("fs.s3n.impl", S3A);
+        // The default kind of stream needs a library that is not bundled.
+        values.put("fs.s3a.input.stream.type", "classic");
+        values.put("fs.s3a.connection.establish.timeout", "5s");
+        values.put("fs.s3a.connection.timeout", "20s");
+        // S3A retries around the SDK, so the SDK's own retries would multiply the wait.
+        values.put("fs.s3a.attempts.maximum", "0");
+        values.put("fs.s3a.retry.limit", "3");
+        values.put("fs.s3a.retry.interval", "200ms");
+        values.put("fs.s3a.retry.throttle.limit", "7");
+        values.put("fs.s3a.retry.throttle.interval", "100ms");
+        return Map.copyOf(values);
+    }
+}

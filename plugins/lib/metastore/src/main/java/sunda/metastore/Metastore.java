@@ -1,0 +1,116 @@
+package sunda.metastore;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
+import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.Table;
+import sunda.hadoop.Storage;
+
+/**
+ * Reads a Hive 2.3, 3.1 or 4 metastore, through the calls that all three answer. Thread-safe. A missing database or table
+ * is an error of kind NOT_FOUND, unless a method says otherwise.
+ */
+public final class Metastore implements AutoCloseable {
+    private static final short ALL = -1;
+    private static final int TABLES_PER_CALL = 100;
+
+    private final Connections connections;
+
+    private Metastore(Connections connections) {
+        this.connections = connections;
+    }
+
+    /** Whether this is a metastore property, which a plugin must not reject as unknown. */
+    public static boolean takes(String key) {
+        return key.startsWith("hive.metastore.");
+    }
+
+    /** Connects at first need. The storage gives the login and hive-site.xml; this keeps a lease of its own on it. */
+    public static Metastore open(Map<String, String> properties, Storage storage) {
+        MetastoreSettings settings = MetastoreSettings.read(properties, storage.configuration());
+        return new Metastore(new Connections(settings, storage.share()));
+    }
+
+    public List<String> databases() {
+        return connections.call("listing the databases", client -> client.get_all_databases());
+    }
+
+    public List<String> tables(String database) {
+        return connections.call("listing the tables of " + database, client -> {
+            List<String> names = client.get_all_tables(database);
+            if (names.isEmpty()) {
+                // Servers list a missing database as an empty one.
+                client.get_database(database);
+            }
+            return names;
+        });
+    }
+
+    /** Empty when the table or its database is missing. */
+    public Optional<Table> table(String database, String name) {
+        GetTableRequest request = new GetTableRequest(database, name);
+        request.setCapabilities(capabilities());
+        return connections.call("looking up " + database + "." + name, client -> {
+            try {
+                return Optional.of(client.get_table_req(request).getTable());
+            } catch (NoSuchObjectException missing) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    /** Those of the named tables that exist, in any order. */
+    public List<Table> tables(String database, List<String> names) {
+        List<Table> tables = new ArrayList<>();
+        for (int from = 0; from < names.size(); from += TABLES_PER_CALL) {
+            GetTablesRequest request = new GetTablesRequest(database);
+            request.setTblNames(names.subList(from, Math.min(names.size(), from + TABLES_PER_CALL)));
+            request.setCapabilities(capabilities());
+            tables.addAll(connections.call(
+                    "looking up the tables of " + database,
+                    client -> client.get_table_objects_by_name_req(request).getTables()));
+        }
+        return tables;
+    }
+
+    /** Names such as {@code day=2024-01-01/kind=a%2Fb}, escaped as Hive does. */
+    public List<String> partitionNames(String database, String table) {
+        return connections.call("listing the partitions of " + database + "." + table, client -> {
+            List<String> names = client.get_partition_names(database, table, ALL);
+            if (names.isEmpty()) {
+                // Servers list a dropped table as an empty one, which would read as no rows.
+                GetTableRequest request = new GetTableRequest(database, table);
+                request.setCapabilities(capabilities());
+                client.get_table_req(request);
+            }
+            return names;
+        });
+    }
+
+    /** Those of the named partitions that exist, in any order, from one call. */
+    public List<Partition> partitions(String database, String table, List<String> names) {
+        if (names.isEmpty()) {
+            return List.of();
+        }
+        return connections.call(
+                "looking up the partitions of " + database + "." + table,
+                client -> client.get_partitions_by_names(database, table, names));
+    }
+
+    /** Without this, servers withhold insert-only tables, and a plugin could not refuse them by name. */
+    private static ClientCapabilities capabilities() {
+        return new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES));
+    }
+
+    @Override
+    public void close() {
+        connections.close();
+    }
+}
