@@ -37,6 +37,12 @@
         <module>benches/jdbc-baselines</module>
       </modules>
     </profile>
+    <profile>
+      <id>servers</id>
+      <modules>
+        <module>tests/servers</module>
+      </modules>
+    </profile>
   </profiles>
 
   <properties>

@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- For both metastores. Each runs in a folder of its own and ignores the keys of the other version. -->
+<configuration>
+  <property>
+    <name>javax.jdo.option.ConnectionURL</name>
+    <value>jdbc:derby:memory:metastore;create=true</value>
+  </property>
+  <property>
+    <name>datanucleus.schema.autoCreateAll</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>hive.metastore.schema.verification</name>
+    <value>false</value>
+  </property>
+  <property>
+    <name>hive.metastore.warehouse.dir</name>
+    <value>file:${user.dir}/warehouse</value>
+  </property>
+  <property>
+    <name>hive.metastore.server.min.threads</name>
+    <value>2</value>
+  </property>
+  <property>
+    <name>metastore.thrift.bind.host</name>
+    <value>127.0.0.1</value>
+  </property>
+  <property>
+    <name>metastore.hmshandler.proxy</name>
+    <value>sunda.servers.OneCallAtATime</value>
+  </property>
+  <!-- No server is the leader, so none runs background tasks. -->
+  <property>
+    <name>metastore.housekeeping.leader.election</name>
+    <value>host</value>
+  </property>
+  <property>
+    <name>metastore.housekeeping.leader.hostname</name>
+    <value>none</value>
+  </property>
+</configuration>
