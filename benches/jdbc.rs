@@ -3,16 +3,14 @@
 #[expect(dead_code, reason = "it times whole queries, not batches")]
 mod support;
 
-use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::symlink;
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Instant;
+use std::process::Command;
 
-use sunda::arrow::array::{Array, ArrayRef, AsArray};
-use sunda::arrow::compute::cast;
-use sunda::arrow::datatypes::{DataType, Decimal128Type, Float64Type, Int64Type};
+use sunda::arrow::array::AsArray;
+use sunda::arrow::datatypes::Int64Type;
 use sunda::{Config, Sunda};
-use support::{Outcome, median};
+use support::Outcome;
+use support::tally::{Peer, Tally, add_scan, print_peak_memory, succeed, take_turns};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const BASELINES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/jdbc-baselines/target/plugin");
@@ -21,8 +19,6 @@ const PASSWORD: &str = "sunda-secret";
 /// Binary transfer from a statement's first run, for all three readers that use the driver.
 const DRIVER_SETTINGS: &str = "prepareThreshold=-1";
 const DEFAULT_ROWS: i64 = 5_000_000;
-const WARM_UPS: usize = 2;
-const TIMED_RUNS: usize = 5;
 const SMALL_HEAP: &str = "-Xms64m -Xmx64m";
 
 /// Of row number `n`. Timestamps have whole milliseconds, since arrow-jdbc drops what is finer.
@@ -35,15 +31,15 @@ const COLUMNS: &str = "n::int AS id, n * 2654435761 AS account,
     CASE WHEN n % 17 > 0 THEN timestamp '2020-01-01' + n * interval '12345 milliseconds' END AS seen,
     n % 3 = 0 AS active";
 
-/// Rows, NULLs, and the wrapping sum of all values, which is 0 unless it was asked for.
-type Tally = [i64; 3];
-
 fn main() -> Outcome {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     support::off_main_thread(move || match arguments.as_slice() {
         [] => run(DEFAULT_ROWS),
         [rows] => run(rows.parse()?),
-        [mode, address, table] if mode == "memory" => print_peak_memory(address, table),
+        [mode, address, table] if mode == "memory" => {
+            let sunda = Sunda::new(config()?.set("java_opts", SMALL_HEAP)?)?;
+            print_peak_memory(scan(&sunda, address, table, false)?[0])
+        }
         _ => Err("usage: bin/bench jdbc [ROWS]".into()),
     })
 }
@@ -72,7 +68,9 @@ fn compare_times(address: &str, table: &str, rows: i64) -> Outcome {
     symlink(BASELINES, plugins.path().join("bare-loop"))?;
     symlink(BASELINES, plugins.path().join("arrow-jdbc"))?;
     let sunda = Sunda::new(config()?.set("jni_plugin_dir", plugins.path().to_string_lossy())?)?;
-    let mut connectorx = Connectorx::start(address, table)?;
+    let mut python = Command::new(format!("{ROOT}/target/connectorx-venv/bin/python"));
+    let mut connectorx =
+        Peer::start(python.args([&format!("{ROOT}/benches/python/read_postgres.py"), &url(address), table]))?;
     let [ours, bare, adapter, native] = take_turns(
         rows,
         [
@@ -93,23 +91,6 @@ fn compare_times(address: &str, table: &str, rows: i64) -> Outcome {
     Ok(())
 }
 
-type Reader<'a> = (&'a str, &'a mut dyn FnMut(bool) -> Outcome<Tally>);
-
-/// The median seconds of each. An untimed first round compares the sums too; the others compare the counts.
-fn take_turns<const N: usize>(rows: i64, mut readers: [Reader; N]) -> Outcome<[f64; N]> {
-    let (mut seconds, mut first) = ([const { Vec::new() }; N], None);
-    for round in 0..1 + WARM_UPS + TIMED_RUNS {
-        for ((name, read), seconds) in readers.iter_mut().zip(&mut seconds) {
-            let started = Instant::now();
-            let tally = read(round == 0)?;
-            seconds.extend((round > WARM_UPS).then(|| started.elapsed().as_secs_f64()));
-            let [_, nulls, sum] = *first.get_or_insert(tally);
-            assert_eq!(tally, [rows, nulls, if round == 0 { sum } else { 0 }], "{name} disagrees");
-        }
-    }
-    Ok(seconds.map(median))
-}
-
 fn config() -> Outcome<Config> {
     Ok(Config::load(format!("{ROOT}/target/home"))?)
 }
@@ -123,31 +104,9 @@ fn scan(sunda: &Sunda, address: &str, table: &str, sums: bool) -> Outcome<Tally>
     let mut properties = properties(address, table);
     properties.push(("driver_url", format!("{BASELINES}/postgresql.jar")));
     properties.push(("driver_class", "org.postgresql.Driver".into()));
-    let [mut rows, mut nulls, mut total] = Tally::default();
-    for batch in sunda.scanner("jdbc", "reader", properties)? {
-        let batch = batch?;
-        rows += batch.num_rows() as i64;
-        for column in batch.columns() {
-            nulls += column.null_count() as i64;
-            total = total.wrapping_add(if sums { sum(column)? } else { 0 });
-        }
-    }
-    Ok([rows, nulls, total])
-}
-
-/// Of a double's bits, a decimal's digits, a string's bytes counted, a date's days and a timestamp's microseconds.
-fn sum(column: &ArrayRef) -> Outcome<i64> {
-    let numbers: Vec<i64> = match column.data_type() {
-        DataType::Float64 => {
-            column.as_primitive::<Float64Type>().iter().flatten().map(|x| x.to_bits() as i64).collect()
-        }
-        DataType::Decimal128(..) => {
-            column.as_primitive::<Decimal128Type>().iter().flatten().map(|x| x as i64).collect()
-        }
-        DataType::Utf8 => column.as_string::<i32>().iter().flatten().map(|text| text.len() as i64).collect(),
-        _ => cast(column, &DataType::Int64)?.as_primitive::<Int64Type>().iter().flatten().collect(),
-    };
-    Ok(numbers.into_iter().fold(0, i64::wrapping_add))
+    let mut tally = Tally::default();
+    add_scan(&mut tally, sunda.scanner("jdbc", "reader", properties)?, sums)?;
+    Ok(tally)
 }
 
 fn baseline(sunda: &Sunda, plugin: &str, address: &str, table: &str, sums: bool) -> Outcome<Tally> {
@@ -155,47 +114,6 @@ fn baseline(sunda: &Sunda, plugin: &str, address: &str, table: &str, sums: bool)
     properties.push(("sum", sums.to_string()));
     let answer = sunda.scanner(plugin, "reader", properties)?.next_batch()?.ok_or("a baseline gave no answer")?;
     Ok(std::array::from_fn(|index| answer.column(index).as_primitive::<Int64Type>().value(0)))
-}
-
-fn print_peak_memory(address: &str, table: &str) -> Outcome {
-    let sunda = Sunda::new(config()?.set("java_opts", SMALL_HEAP)?)?;
-    let [rows, ..] = scan(&sunda, address, table, false)?;
-    let status = std::fs::read_to_string("/proc/self/status")?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).ok_or("the kernel gave no peak size")?;
-    let kibibytes: u64 = peak.trim_end_matches("kB").trim().parse()?;
-    println!("{rows:10} rows {:5} MiB", kibibytes / 1024);
-    Ok(())
-}
-
-/// A Python process that stays warm between its turns.
-struct Connectorx {
-    python: Child,
-    answers: BufReader<ChildStdout>,
-}
-
-impl Connectorx {
-    fn start(address: &str, table: &str) -> Outcome<Self> {
-        let mut python = Command::new(format!("{ROOT}/target/connectorx-venv/bin/python"))
-            .args([&format!("{ROOT}/benches/connectorx/read_table.py"), &url(address), table])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let answers = BufReader::new(python.stdout.take().ok_or("no output")?);
-        Ok(Self { python, answers })
-    }
-
-    fn read(&mut self, sums: bool) -> Outcome<Tally> {
-        writeln!(self.python.stdin.as_ref().ok_or("no input")?, "{}", if sums { "sum" } else { "count" })?;
-        let line = (&mut self.answers).lines().next().ok_or("connectorx failed")??;
-        Ok(serde_json::from_str(&line)?)
-    }
-}
-
-impl Drop for Connectorx {
-    /// Waiting closes its input, which ends it.
-    fn drop(&mut self) {
-        let _ = self.python.wait();
-    }
 }
 
 /// A database of this run's own, on the server of bin/servers.
@@ -230,8 +148,4 @@ fn url(address: &str) -> String {
 
 fn psql(address: &str, sql: &str) -> Outcome {
     succeed(Command::new("psql").args(["--no-psqlrc", "--quiet", "--command", sql, &url(address)]))
-}
-
-fn succeed(command: &mut Command) -> Outcome {
-    if command.status()?.success() { Ok(()) } else { Err(format!("{:?} failed", command.get_program()).into()) }
 }

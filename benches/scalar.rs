@@ -1,5 +1,6 @@
 //! Scalar functions through the blocking API, against rewrites of Doris's and StarRocks's boxed-column techniques.
 
+#[expect(dead_code, reason = "it times batches, not whole tables")]
 mod support;
 
 use std::hint::black_box;

@@ -1,5 +1,7 @@
 //! What the benchmarks share: an installation with the baselines, and interleaved timing.
 
+pub(crate) mod tally;
+
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -18,7 +18,7 @@ fn read(plan: &ScanPlan) -> sunda::Result<Vec<String>> {
 #[test]
 fn a_plan_marks_its_filters_and_yields_splits() {
     let sunda = sunda();
-    let catalog = sunda.catalog("probe", [("with_shape", "")]).unwrap();
+    let catalog = sunda.catalog("probe", [("with_shape", "shape")]).unwrap();
     assert_eq!(
         (catalog.schemas().unwrap(), catalog.tables("Main").unwrap()),
         (vec!["Main".into()], vec!["Numbers".into()])

@@ -138,6 +138,7 @@ impl Session {
             Statement::Statement(statement) => statement.as_ref(),
             _ => return Ok(None),
         };
+        writes::refuse_other_changes(statement, |name| Ok(scope.is_in_plugin_catalog(&self.resolve_object(name)?)))?;
         match statement {
             ast::Statement::CreateTable(create) => taken(&create.name, create.if_not_exists),
             ast::Statement::Drop { object_type: ObjectType::Table | ObjectType::View, names, .. }

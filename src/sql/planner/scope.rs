@@ -97,6 +97,10 @@ impl Scope {
         self.shared.definitions.relations.contains_key(name)
     }
 
+    pub(super) fn is_in_plugin_catalog(&self, name: &ResolvedTableReference) -> bool {
+        self.shared.definitions.catalogs.contains_key(&*name.catalog)
+    }
+
     pub(super) fn require_no_relation_beside(&self, name: &ResolvedTableReference) -> Result<()> {
         let beside =
             self.shared.definitions.relations.keys().find(|it| it.catalog == name.catalog && it.schema == name.schema);
@@ -133,6 +137,9 @@ impl Scope {
         view_depth: usize,
     ) -> Result<(SessionState, LogicalPlan)> {
         let mut state = self.shared.session.context.state();
+        // In whole microseconds, so that `now()` fits the columns of databases.
+        let now = &mut state.execution_props_mut().query_execution_start_time;
+        *now = now.map(|now| now - std::time::Duration::from_nanos(u64::from(now.timestamp_subsec_nanos() % 1_000)));
         if let Some([catalog, schema]) = self.defaults.clone() {
             let defaults = &mut state.config_mut().options_mut().catalog;
             (defaults.default_catalog, defaults.default_schema) = (catalog, schema);

@@ -98,6 +98,26 @@ pub(super) fn query_in(plan: &mut LogicalPlan) -> &mut LogicalPlan {
     }
 }
 
+/// DataFusion would say that such a table does not exist or, with `IF EXISTS`, that it had dropped it.
+pub(super) fn refuse_other_changes(
+    statement: &ast::Statement,
+    is_plugins: impl Fn(&ast::ObjectName) -> Result<bool>,
+) -> Result<()> {
+    let names = match statement {
+        ast::Statement::CreateTable(create) => std::slice::from_ref(&create.name),
+        ast::Statement::Drop { object_type: ast::ObjectType::Table | ast::ObjectType::View, names, .. } => names,
+        _ => &[],
+    };
+    for name in names {
+        if is_plugins(name)? {
+            let message =
+                format!("{name} is in a plugin's catalog; create and drop its tables with the source's own tools");
+            return Err(Error::new(ErrorKind::Unsupported, message).into());
+        }
+    }
+    Ok(())
+}
+
 fn writer_of(copy: &CopyToStatement) -> crate::Result<Option<Target>> {
     let text = |value: &ast::Value| value.clone().into_string().unwrap_or_else(|| value.to_string());
     let mut properties: Properties = copy.options.iter().map(|(key, value)| (key.clone(), text(value))).collect();
@@ -190,6 +210,11 @@ fn assign_literals(rows: &mut SetExpr, columns: &[(FieldRef, Arc<ScalarUDF>)]) -
         SetExpr::Values(values) => {
             for row in &mut values.rows {
                 require_count(row.len(), columns.len())?;
+                if row.iter().any(
+                    |value| matches!(value, ast::Expr::Identifier(word) if word.value.eq_ignore_ascii_case("DEFAULT")),
+                ) {
+                    return Err(Error::invalid("DEFAULT is not supported in VALUES; leave its column out of the list"));
+                }
                 row.iter_mut().zip(columns).for_each(|(value, column)| *value = assigned(value, column));
             }
         }

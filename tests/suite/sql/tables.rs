@@ -58,7 +58,7 @@ fn names_need_no_quotes_and_results_keep_the_sources_spelling() {
 #[test]
 fn a_column_of_an_unsupported_type_fails_only_the_queries_that_use_it() {
     let sql = Sql::new();
-    sql.run("CREATE CATALOG p PROPERTIES ('type' = 'probe', 'with_shape' = true)");
+    sql.run("CREATE CATALOG p PROPERTIES ('type' = 'probe', 'with_shape' = 'shape')");
     assert_eq!(sql.run("SELECT max(id) FROM p.main.numbers"), ["100"]);
     for statement in [
         "SELECT * FROM p.main.numbers",
@@ -153,4 +153,27 @@ fn a_view_reads_its_tables_anew_in_each_statement() {
     sql.run("DROP VIEW v");
     assert_eq!(sql.run("SELECT count(*) FROM copy"), ["5"]);
     sql.fails("SELECT * FROM w", &["view w", "not found"]);
+}
+
+#[test]
+fn each_spelling_of_time_travel_reaches_the_plugin() {
+    let sql = Sql::on(sunda_with(&[("time_zone", "Asia/Jakarta")]), 2);
+    sql.run("CREATE CATALOG p PROPERTIES ('type' = 'probe')");
+    for (clause, version) in [
+        ("FOR VERSION AS OF 9007199254740993", "9007199254740993"),
+        ("for system_version as of 'it''s é' AS t", "it's é"),
+        ("FOR\nTIME AS OF \"2024-01-01 07:00:00\" t", "2024-01-01T00:00:00Z"),
+        ("FOR TIME AS OF '1969-12-31T23:59:59.5Z'", "1969-12-31T23:59:59.500Z"),
+        ("FOR TIMESTAMP AS OF DATE '2024-01-02' WHERE numbers.id = 1", "2024-01-01T17:00:00Z"),
+        ("FOR SYSTEM_TIME AS OF TIMESTAMP '2024-01-01 09:00:00' - INTERVAL '1' HOUR", "2024-01-01T01:00:00Z"),
+    ] {
+        assert_eq!(sql.column_names(&format!("SELECT * FROM p.main.numbers {clause}")).last().unwrap(), version);
+    }
+    sql.run("CREATE VIEW v AS SELECT a.id FROM p.main.numbers FOR VERSION AS OF 1 a JOIN p.main.numbers USING (id)");
+    assert_eq!(sql.run("SELECT count(*) FROM v"), ["100"]);
+    sql.fails("SELECT * FROM v FOR VERSION AS OF 1", &["v is not a plugin's table"]);
+    sql.fails("SELECT * FROM p.main.numbers FOR VERSION AS OF NULL", &["snapshot's number"]);
+    sql.fails("SELECT * FROM p.main.numbers FOR TIME AS OF id", &["constant time"]);
+    sql.fails("SELECT * FROM p.main.numbers FOR TIME AS OF", &["expected a value"]);
+    sql.fails("SELECT * FROM p.main.numbers$files", &["no system tables"]);
 }

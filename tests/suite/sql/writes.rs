@@ -36,13 +36,16 @@ fn an_insert_is_exact_or_leaves_no_row() {
             ("(id) SELECT 100 + value + 0 / (20000 - value) FROM generate_series(1, 30000)", &["Divide by zero"]),
             ("(id, id) VALUES (7, 8)", &["listed twice"]),
             ("(id, nope) VALUES (7, 8)", &["nope", "amount"]),
+            ("(id, note) VALUES (7, DEFAULT)", &["leave its column out"]),
             ("VALUES (7)", &["1 values for 6 columns"]),
             ("(id) VALUES (7) ON CONFLICT DO NOTHING", &["only INSERT INTO"]),
         ] {
             sql.fails(&format!("INSERT INTO {t} {rest}"), words);
         }
+        sql.fails(&format!("DROP TABLE IF EXISTS {t}"), &["plugin's catalog"]);
         assert_says(sql.run(&format!("EXPLAIN INSERT INTO {t} (id) VALUES (7)")).join("\n"), &["sink=jdbc:writer"]);
         assert_eq!(database.run("SELECT * FROM t ORDER BY id"), stored);
+        sql.run(&format!("INSERT INTO {t} (id, at) VALUES (9, CAST(now() AS TIMESTAMP))"));
         sql.run(&format!("PREPARE add(INT) AS INSERT INTO {t} (id) VALUES ($1)"));
         assert_eq!(
             (sql.run("EXECUTE add(11)"), database.run("SELECT max(id) FROM t")),

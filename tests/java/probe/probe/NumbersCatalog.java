@@ -15,6 +15,7 @@ import sunda.spi.ScanPlan;
 import sunda.spi.ScanRequest;
 import sunda.spi.Table;
 import sunda.spi.Type;
+import sunda.spi.Version;
 
 /** The table {@code Main.Numbers}: ids 1 to 100 in ten splits. It applies {@code id <= n} exactly, and no other filter. */
 record NumbersCatalog(Map<String, String> properties) implements Catalog, Table {
@@ -51,7 +52,7 @@ record NumbersCatalog(Map<String, String> properties) implements Catalog, Table 
     public List<Field> columns() {
         List<Field> columns = new ArrayList<>(RowsScanner.COLUMNS);
         if (properties.containsKey("with_shape")) {
-            columns.add(new Field("shape", Type.unsupported("geometry")));
+            columns.add(new Field(properties.get("with_shape"), Type.unsupported("geometry")));
         }
         return columns;
     }
@@ -59,6 +60,13 @@ record NumbersCatalog(Map<String, String> properties) implements Catalog, Table 
     @Override
     public OptionalLong estimatedRows() {
         return OptionalLong.of(100);
+    }
+
+    /** A past state is the same rows, with an unreadable column that is named after the version. */
+    @Override
+    public Optional<Table> asOf(Version version) {
+        String name = version instanceof Version.At at ? at.time().toString() : ((Version.Named) version).name();
+        return Optional.of(new NumbersCatalog(Map.of("with_shape", name)));
     }
 
     @Override
