@@ -14,6 +14,7 @@
     <module>lib/metastore</module>
     <module>lib/hive-functions</module>
     <module>lib/jars</module>
+    <module>iceberg</module>
     <module>java-udf</module>
     <module>java-writer</module>
     <module>jdbc</module>
