@@ -18,6 +18,7 @@
     <module>java-udf</module>
     <module>java-writer</module>
     <module>jdbc</module>
+    <module>paimon</module>
   </modules>
 
   <dependencies>

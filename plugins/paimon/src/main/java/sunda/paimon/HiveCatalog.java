@@ -1,0 +1,84 @@
+package sunda.paimon;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import sunda.hadoop.Storage;
+import sunda.metastore.Metastore;
+import sunda.spi.Catalog;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+import sunda.spi.Table;
+
+/** The Paimon tables of a Hive metastore, which gives only their places: columns and snapshots come from their files. */
+final class HiveCatalog implements Catalog {
+    private final Storage storage;
+    private final Metastore metastore;
+
+    private HiveCatalog(Metastore metastore, Storage storage) {
+        this.metastore = metastore;
+        this.storage = storage;
+    }
+
+    static Catalog open(Storage storage, Map<String, String> properties) {
+        Metastore metastore = Metastore.open(properties, storage);
+        return new HiveCatalog(metastore, storage.share());
+    }
+
+    @Override
+    public List<String> schemas() {
+        return metastore.databases();
+    }
+
+    @Override
+    public List<String> tables(String schema) {
+        return metastore.tables(schema, metastore.tables(schema)).stream()
+                .filter(HiveCatalog::isPaimon)
+                .map(table -> table.getTableName())
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public Optional<Table> table(String schema, String name) {
+        // The metastore ignores case, and the host expects an exact match.
+        return metastore
+                .table(schema, name)
+                .filter(table ->
+                        table.getDbName().equals(schema) && table.getTableName().equals(name))
+                .map(table -> {
+                    if (!isPaimon(table)) {
+                        throw new PluginException(
+                                ErrorKind.UNSUPPORTED,
+                                schema + "." + name
+                                        + " is not a Paimon table; read it through a catalog of its own format");
+                    }
+                    // Paimon keeps a location that the metastore itself cannot reach in a parameter.
+                    return PaimonTable.open(
+                            storage,
+                            parameter(table, "paimon_location")
+                                    .orElseGet(() -> table.getSd().getLocation()));
+                });
+    }
+
+    private static boolean isPaimon(org.apache.hadoop.hive.metastore.api.Table table) {
+        return parameter(table, "table_type").filter("paimon"::equalsIgnoreCase).isPresent()
+                || parameter(table, "storage_handler")
+                        .filter("org.apache.paimon.hive.PaimonStorageHandler"::equals)
+                        .isPresent()
+                || table.isSetSd()
+                        && "org.apache.paimon.hive.mapred.PaimonInputFormat"
+                                .equals(table.getSd().getInputFormat());
+    }
+
+    private static Optional<String> parameter(org.apache.hadoop.hive.metastore.api.Table table, String key) {
+        return Optional.ofNullable(table.getParameters()).map(parameters -> parameters.get(key));
+    }
+
+    @Override
+    public void close() {
+        try (storage) {
+            metastore.close();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package sunda.paimon;
+
+import java.util.List;
+import java.util.Optional;
+import org.apache.paimon.fs.FileIO;
+import org.apache.paimon.fs.Path;
+import sunda.hadoop.Storage;
+import sunda.spi.Field;
+import sunda.spi.ScanContext;
+import sunda.spi.Scanner;
+import sunda.spi.ScannerFactory;
+
+/** {@code paimon:reader}: reads a split, or the latest snapshot of the table at {@code location}. */
+final class PaimonScannerFactory implements ScannerFactory {
+    static final String NAME = "reader";
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Scanner open(ScanContext context) {
+        if (context.split().isPresent()) {
+            Task task = Task.decode(context.split().get());
+            return new PaimonScanner(Storage.open(context.properties()), task.location(), files -> task);
+        }
+        String location = PaimonProperties.ofTable(context.properties()).location();
+        try (Storage storage = Storage.open(context.properties())) {
+            Path path = ReadOnlyFiles.path(storage, location);
+            return new PaimonScanner(storage.share(), path.toString(), files -> latest(files, path, context.columns()));
+        }
+    }
+
+    private static Task latest(FileIO files, Path location, Optional<List<Field>> wanted) {
+        TableState state =
+                TableState.latest(files, location, TableState.MAIN).orElseThrow(() -> PaimonTable.notFound(location));
+        Source source = new Source(state, null);
+        source.requireOneBranch();
+        List<String> columns = wanted.map(
+                        fields -> fields.stream().map(Field::name).distinct().toList())
+                .orElseGet(state.schema()::fieldNames);
+        return Task.whole(source, columns, Long.MAX_VALUE);
+    }
+}

@@ -1,0 +1,89 @@
+package sunda.paimon;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.paimon.CoreOptions;
+import org.apache.paimon.predicate.Predicate;
+import org.apache.paimon.schema.TableSchema;
+import org.apache.paimon.table.FileStoreTable;
+import org.apache.paimon.table.source.DataSplit;
+import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DataTypeFamily;
+import org.apache.paimon.types.DataTypeRoot;
+import org.apache.paimon.types.RowType;
+import sunda.spi.Filter;
+
+/** Decides which of a request's filters Paimon may apply, to manifests and within files. */
+final class Pushdown {
+    private final Source source;
+    private final RowType row;
+    private final List<Filter> filters;
+    private final List<String> columns;
+    private final Map<Long, TableSchema> schemas = new HashMap<>();
+
+    Pushdown(Source source, RowType row, List<Filter> filters, List<String> columns) {
+        this.source = source;
+        this.row = row;
+        this.filters = source.hasStoredColumns() ? filters : List.of();
+        this.columns = columns;
+    }
+
+    boolean helpsWith(Filter filter) {
+        return !filters.isEmpty()
+                && new Predicates(row, field -> true).all(List.of(filter)).isPresent();
+    }
+
+    Optional<Predicate> forManifests(FileStoreTable table) {
+        return new Predicates(
+                        row,
+                        field -> !isTimestamp(field)
+                                || table.partitionKeys().contains(field.name())
+                                || neverUsedOrc(table))
+                .all(filters);
+    }
+
+    /** ORC's statistics of timestamps depend on the writer's zone. */
+    private boolean neverUsedOrc(FileStoreTable table) {
+        for (long id = source.state().schema().id(); id >= 0; id--) {
+            boolean parquetByDefault = schema(table, id).version() >= TableSchema.CURRENT_VERSION;
+            Map<String, String> options = schema(table, id).options();
+            String formats = options.getOrDefault(CoreOptions.FILE_FORMAT.key(), parquetByDefault ? "" : "orc")
+                    + options.getOrDefault(CoreOptions.FILE_FORMAT_PER_LEVEL.key(), "");
+            if (formats.toLowerCase(Locale.ROOT).contains("orc")) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /**
+     * The formats find a predicate's column by name, as a path, among those that are read, and take one that they miss
+     * for NULL. ORC also compares dates and timestamps in the JVM's zone and calendar.
+     */
+    Optional<Predicate> forFiles(FileStoreTable table, DataSplit split) {
+        boolean orc =
+                split.dataFiles().stream().anyMatch(file -> file.fileFormat().equals("orc"));
+        return new Predicates(
+                        row,
+                        field -> columns.contains(field.name())
+                                && field.name().chars().noneMatch(c -> c == '.' || c == '`')
+                                && !(orc && (isTimestamp(field) || field.type().is(DataTypeRoot.DATE)))
+                                && split.dataFiles().stream()
+                                        .allMatch(file -> schema(table, file.schemaId())
+                                                .fields()
+                                                .contains(field)))
+                .all(filters);
+    }
+
+    private TableSchema schema(FileStoreTable table, long id) {
+        TableSchema current = source.state().schema();
+        return id == current.id() ? current : schemas.computeIfAbsent(id, table.schemaManager()::schema);
+    }
+
+    private static boolean isTimestamp(DataField field) {
+        return field.type().is(DataTypeFamily.TIMESTAMP);
+    }
+}
