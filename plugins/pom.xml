@@ -15,6 +15,7 @@
     <module>lib/hive-functions</module>
     <module>lib/jars</module>
     <module>iceberg</module>
+    <module>hudi</module>
     <module>java-udf</module>
     <module>java-writer</module>
     <module>jdbc</module>

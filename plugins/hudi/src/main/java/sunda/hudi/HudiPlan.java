@@ -1,0 +1,175 @@
+package sunda.hudi;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.avro.Schema;
+import org.apache.hudi.common.model.HoodieTableType;
+import org.apache.hudi.util.Lazy;
+import sunda.hadoop.Storage;
+import sunda.spi.Field;
+import sunda.spi.FilterSupport;
+import sunda.spi.ScanPlan;
+import sunda.spi.ScanRequest;
+import sunda.spi.Type;
+
+/** Walks a table's partitions as the host asks for splits, and makes one split of each file slice. */
+final class HudiPlan implements ScanPlan {
+    private final Storage storage;
+    private final Settings settings;
+    private final Snapshot snapshot;
+    private final boolean readOptimized;
+    private final Optional<Supplier<List<String>>> syncedLocations;
+    private final ScanRequest request;
+    private final List<String> columns;
+    private final PartitionPaths paths;
+    private final Pruner pruner;
+    private final List<Bounds> bounds;
+    private final String schema;
+    private final Lazy<Split.Merge> merge;
+    private final Set<String> seen = new HashSet<>();
+    private final Deque<String> folders = new ArrayDeque<>();
+    private final Deque<Slice> ready = new ArrayDeque<>();
+    private FileSlices slices;
+    private Set<String> knownPartitions;
+    private long partitionsRead;
+    private long partitionsTotal;
+
+    HudiPlan(
+            Storage storage,
+            Settings settings,
+            Snapshot snapshot,
+            boolean readOptimized,
+            Optional<Supplier<List<String>>> syncedLocations,
+            ScanRequest request) {
+        this.storage = storage;
+        this.settings = settings;
+        this.snapshot = snapshot;
+        this.readOptimized = readOptimized;
+        this.syncedLocations = syncedLocations;
+        this.request = request;
+        Schema avro = snapshot.schema().avro();
+        Map<String, Type> types = AvroTypes.columns(avro).stream().collect(Collectors.toMap(Field::name, Field::type));
+        columns = request.columns().stream().map(Field::name).toList();
+        paths = new PartitionPaths(snapshot.config(), types);
+        pruner = new Pruner(paths, request.filters());
+        bounds = Bounds.of(request.filters(), types);
+        schema = avro.toString();
+        merge = Lazy.lazily(() -> MergeRules.of(snapshot));
+    }
+
+    /** Filters only rule out partitions and row groups. */
+    @Override
+    public List<FilterSupport> filterSupport() {
+        return Collections.nCopies(request.filters().size(), FilterSupport.INEXACT);
+    }
+
+    @Override
+    public String scanner() {
+        return HudiScannerFactory.NAME;
+    }
+
+    @Override
+    public Map<String, String> scannerProperties() {
+        return settings.forScanners(storage);
+    }
+
+    @Override
+    public List<byte[]> nextSplits(int max) {
+        return Failures.reading(storage, snapshot.folder().root(), () -> {
+            if (slices == null) {
+                start();
+            }
+            List<byte[]> splits = new ArrayList<>();
+            while (splits.size() < max && !(ready.isEmpty() && folders.isEmpty())) {
+                if (ready.isEmpty()) {
+                    visit(folders.remove());
+                } else {
+                    splits.add(split(ready.remove()).encode());
+                }
+            }
+            return splits;
+        });
+    }
+
+    private void start() {
+        if (syncedLocations.isPresent()) {
+            knownPartitions = new TreeSet<>();
+            syncedLocations
+                    .get()
+                    .get()
+                    .forEach(location -> knownPartitions.add(snapshot.folder().relativize(location)));
+        } else {
+            // The commits name partitions too, so one whose folder is lost is not passed over.
+            knownPartitions = snapshot.commits().partitions();
+            enqueue("");
+        }
+        knownPartitions.forEach(this::enqueue);
+        slices = new FileSlices(snapshot, readOptimized);
+    }
+
+    private void enqueue(String folder) {
+        if (seen.add(folder)) {
+            folders.add(folder);
+        }
+    }
+
+    private void visit(String folder) throws IOException {
+        boolean walking = syncedLocations.isEmpty();
+        if (walking ? pruner.excludesAllBelow(folder) : pruner.excludes(folder)) {
+            partitionsTotal++;
+            return;
+        }
+        TableFolder.Listing listing = snapshot.list(folder);
+        if (walking) {
+            listing.folders().forEach(this::enqueue);
+        }
+        if (listing.hasPartitionMarker() || knownPartitions.contains(folder)) {
+            partitionsTotal++;
+            if (!pruner.excludes(folder)) {
+                partitionsRead++;
+                ready.addAll(slices.checked(folder, listing.files()));
+            }
+        }
+    }
+
+    private Split split(Slice slice) {
+        return new Split(
+                snapshot.folder().root().toString(),
+                slice,
+                schema,
+                snapshot.schema().identified(),
+                snapshot.schema().history(),
+                columns,
+                paths.droppedValues(slice.partition(), columns),
+                bounds,
+                request.filters().isEmpty() ? request.limit().orElse(Long.MAX_VALUE) : Long.MAX_VALUE,
+                slice.logs().isEmpty() ? null : merge.get());
+    }
+
+    @Override
+    public Map<String, Long> statistics() {
+        boolean partitioned = snapshot.config().isTablePartitioned() || seen.size() > 1;
+        return partitioned ? Map.of("partitions_read", partitionsRead, "partitions_total", partitionsTotal) : Map.of();
+    }
+
+    @Override
+    public String describe() {
+        HoodieTableType type = snapshot.config().getTableType();
+        return snapshot.config().getTableName() + ", "
+                + type.name().toLowerCase(Locale.ROOT).replace('_', '-')
+                + (readOptimized && type == HoodieTableType.MERGE_ON_READ ? ", read-optimized" : "")
+                + (snapshot.instant().isEmpty() ? ", no commits" : ", instant " + snapshot.instant());
+    }
+}

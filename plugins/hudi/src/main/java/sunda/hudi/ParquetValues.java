@@ -1,0 +1,180 @@
+package sunda.hudi;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.LocalDate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.avro.Conversions;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.util.Utf8;
+import org.apache.hudi.avro.HoodieAvroUtils;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+import sunda.spi.TimeUnit;
+
+/** Turns Parquet's primitive values into Avro values of the table's type, which may have been widened since. */
+final class ParquetValues {
+    private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+    private static final Conversions.DecimalConversion DECIMALS = new Conversions.DecimalConversion();
+
+    private ParquetValues() {}
+
+    static PrimitiveConverter converter(PrimitiveType stored, Schema wanted, Consumer<Object> sink) {
+        UnaryOperator<Object> conversion = conversion(stored, wanted);
+        return leaf(value -> sink.accept(conversion.apply(value)));
+    }
+
+    private static UnaryOperator<Object> conversion(PrimitiveType stored, Schema wanted) {
+        LogicalTypeAnnotation annotation = stored.getLogicalTypeAnnotation();
+        TimeUnit unit = AvroTypes.of(wanted).unit();
+        if (annotation instanceof DecimalLogicalTypeAnnotation decimal) {
+            return decimal(stored, decimal.getScale(), wanted);
+        }
+        if (stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96) {
+            if (unit == null) {
+                throw mismatch(stored, wanted);
+            }
+            return value -> {
+                ByteBuffer bytes = ((Binary) value).toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+                long withinDay = rescale(bytes.getLong(), TimeUnit.NANOSECOND, unit, stored);
+                long seconds = (bytes.getInt() - JULIAN_DAY_OF_1970) * 86_400;
+                return Math.addExact(rescale(seconds, TimeUnit.SECOND, unit, stored), withinDay);
+            };
+        }
+        if (annotation instanceof TimestampLogicalTypeAnnotation timestamp && unit != null) {
+            TimeUnit from = unit(timestamp);
+            // Some releases of Hudi labelled milliseconds as microseconds, so its readers trust the table.
+            boolean mislabelled = from == TimeUnit.MICROSECOND && unit == TimeUnit.MILLISECOND;
+            return from == unit || mislabelled ? value -> value : value -> rescale((Long) value, from, unit, stored);
+        }
+        if (annotation instanceof DateLogicalTypeAnnotation && wanted.getType() == Schema.Type.STRING) {
+            return value -> new Utf8(LocalDate.ofEpochDay((Integer) value).toString());
+        }
+        return switch (stored.getPrimitiveTypeName()) {
+            case BOOLEAN -> promotion(Schema.Type.BOOLEAN, wanted);
+            case INT32 -> promotion(Schema.Type.INT, wanted);
+            case INT64 -> promotion(Schema.Type.LONG, wanted);
+            case FLOAT -> promotion(Schema.Type.FLOAT, wanted);
+            case DOUBLE -> promotion(Schema.Type.DOUBLE, wanted);
+            default -> bytes(stored, wanted);
+        };
+    }
+
+    private static UnaryOperator<Object> bytes(PrimitiveType stored, Schema wanted) {
+        boolean text = stored.getLogicalTypeAnnotation() != null;
+        if (text && wanted.getLogicalType() != null && wanted.getType() != Schema.Type.STRING) {
+            UnaryOperator<Object> promotion = promotion(Schema.Type.STRING, wanted);
+            return value -> promotion.apply(((Binary) value).toStringUsingUTF8());
+        }
+        return switch (wanted.getType()) {
+            // Ordering values must have the class that Avro gives those in the logs.
+            case STRING ->
+                "String".equals(wanted.getProp(GenericData.STRING_PROP))
+                        ? value -> ((Binary) value).toStringUsingUTF8()
+                        : value -> new Utf8(((Binary) value).getBytes());
+            case ENUM -> value -> new GenericData.EnumSymbol(wanted, ((Binary) value).toStringUsingUTF8());
+            case BYTES -> value -> ByteBuffer.wrap(((Binary) value).getBytes());
+            case FIXED -> value -> new GenericData.Fixed(wanted, ((Binary) value).getBytes());
+            default -> throw mismatch(stored, wanted);
+        };
+    }
+
+    /** Hudi's own rule, so that a row reads the same before and after its file is rewritten. */
+    private static UnaryOperator<Object> promotion(Schema.Type stored, Schema wanted) {
+        Schema from = Schema.create(stored);
+        return stored == wanted.getType()
+                ? value -> value
+                : value -> HoodieAvroUtils.rewritePrimaryType(value, from, wanted);
+    }
+
+    private static UnaryOperator<Object> decimal(PrimitiveType stored, int scale, Schema wanted) {
+        Function<Object, BigDecimal> read = value -> value instanceof Binary bytes
+                ? new BigDecimal(new BigInteger(bytes.getBytes()), scale)
+                : BigDecimal.valueOf(((Number) value).longValue(), scale);
+        if (wanted.getLogicalType() instanceof LogicalTypes.Decimal type) {
+            return wanted.getType() == Schema.Type.FIXED
+                    ? value -> DECIMALS.toFixed(read.apply(value), wanted, type)
+                    : value -> DECIMALS.toBytes(read.apply(value), wanted, type);
+        }
+        if (wanted.getType() == Schema.Type.STRING) {
+            return value -> new Utf8(read.apply(value).toPlainString());
+        }
+        throw mismatch(stored, wanted);
+    }
+
+    static TimeUnit unit(TimestampLogicalTypeAnnotation timestamp) {
+        return switch (timestamp.getUnit()) {
+            case MILLIS -> TimeUnit.MILLISECOND;
+            case MICROS -> TimeUnit.MICROSECOND;
+            case NANOS -> TimeUnit.NANOSECOND;
+        };
+    }
+
+    private static long rescale(long value, TimeUnit from, TimeUnit to, PrimitiveType column) {
+        if (to.perSecond() >= from.perSecond()) {
+            return Math.multiplyExact(value, to.perSecond() / from.perSecond());
+        }
+        int divisor = from.perSecond() / to.perSecond();
+        if (value % divisor != 0) {
+            throw new PluginException(
+                    ErrorKind.INVALID_VALUE,
+                    "a timestamp in column '" + column.getName() + "' is finer than the table's type for it");
+        }
+        return value / divisor;
+    }
+
+    static PluginException mismatch(org.apache.parquet.schema.Type stored, Schema wanted) {
+        return new PluginException(
+                ErrorKind.UNSUPPORTED,
+                "a file's column '" + stored.getName() + "' cannot be read as the table's " + AvroTypes.of(wanted)
+                        + "; select other columns, or rewrite the table");
+    }
+
+    static PrimitiveConverter leaf(Consumer<Object> sink) {
+        return new PrimitiveConverter() {
+            @Override
+            public void addBinary(Binary value) {
+                sink.accept(value);
+            }
+
+            @Override
+            public void addBoolean(boolean value) {
+                sink.accept(value);
+            }
+
+            @Override
+            public void addDouble(double value) {
+                sink.accept(value);
+            }
+
+            @Override
+            public void addFloat(float value) {
+                sink.accept(value);
+            }
+
+            @Override
+            public void addInt(int value) {
+                sink.accept(value);
+            }
+
+            @Override
+            public void addLong(long value) {
+                sink.accept(value);
+            }
+        };
+    }
+}
