@@ -118,6 +118,23 @@
       <artifactId>apache-client</artifactId>
       <version>${awssdk.version}</version>
     </dependency>
+    <!-- S3A links against this even when it reads with its classic stream. -->
+    <dependency>
+      <groupId>software.amazon.s3.analyticsaccelerator</groupId>
+      <artifactId>analyticsaccelerator-s3</artifactId>
+      <version>1.3.1</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -129,6 +146,16 @@
             <!-- Hadoop's classes carry annotations from libraries that are not needed here. -->
             <arg>-Xlint:-classfile</arg>
           </compilerArgs>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A JVM reads krb5.conf once, and Hadoop's security mode is static. -->
+          <reuseForks>false</reuseForks>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

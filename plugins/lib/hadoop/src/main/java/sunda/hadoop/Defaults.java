@@ -1,8 +1,10 @@
 package sunda.hadoop;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.s3a.impl.AWSClientConfig;
 
 /** Hadoop's defaults, with ours over them. Hadoop's suit batch jobs: they retry a wrong address for many minutes. */
 final class Defaults {
@@ -10,12 +12,18 @@ final class Defaults {
 
     static final Map<String, String> VALUES = values();
 
+    static {
+        // S3A would raise every shorter timeout to 15 s.
+        AWSClientConfig.setMinimumOperationDuration(Duration.ZERO);
+    }
+
     private Defaults() {}
 
     private static Map<String, String> values() {
         Map<String, String> values =
                 new HashMap<>(SiteFile.parse(Configuration.class.getResource("/core-default.xml")));
         values.put("fs.file.impl", LocalFiles.class.getName());
+        values.put("fs.file.impl.disable.cache", "true");
         values.put("io.file.buffer.size", "65536");
 
         values.put("hadoop.rpc.socket.factory.class.default", UnsharedSockets.class.getName());
@@ -31,7 +39,7 @@ final class Defaults {
         values.put("fs.s3.impl", S3A);
         values.put("fs.s3a.impl", S3A);
         values.put("fs.s3n.impl", S3A);
-        // The default kind of stream needs a library that is not bundled.
+        // The default kind of stream needs the SDK's asynchronous client, which is not bundled.
         values.put("fs.s3a.input.stream.type", "classic");
         values.put("fs.s3a.connection.establish.timeout", "5s");
         values.put("fs.s3a.connection.timeout", "20s");

@@ -7,6 +7,7 @@ import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +80,10 @@ final class Failures {
                     is(SSLException.class),
                     ErrorKind.EXTERNAL,
                     "TLS failed; check the server's certificate, or start s3.endpoint with http:// if it has none"),
+            new Reason(
+                    is(InvalidPathException.class),
+                    ErrorKind.UNSUPPORTED,
+                    "the process's locale cannot spell a file's name; start it with LC_ALL=C.UTF-8"),
             new Reason(is(EOFException.class), ErrorKind.EXTERNAL, "a file or a reply ends too early"));
 
     private Failures() {}

@@ -30,6 +30,12 @@ final class LocalFiles extends LocalFileSystem {
         return fs.open(path, bufferSize);
     }
 
+    /** The superclass fails on a name that holds a colon. */
+    @Override
+    public Path getChecksumFile(Path file) {
+        return new Path(file.getParent(), new Path(null, null, "./." + file.getName() + ".crc"));
+    }
+
     private static final class Raw extends RawLocalFileSystem {
         @Override
         public FileStatus getFileStatus(Path path) throws IOException {

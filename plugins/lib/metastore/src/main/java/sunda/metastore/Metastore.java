@@ -8,9 +8,12 @@ import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.InvalidObjectException;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.thrift.TApplicationException;
 import sunda.hadoop.Storage;
 
 /**
@@ -55,11 +58,9 @@ public final class Metastore implements AutoCloseable {
 
     /** Empty when the table or its database is missing. */
     public Optional<Table> table(String database, String name) {
-        GetTableRequest request = new GetTableRequest(database, name);
-        request.setCapabilities(capabilities());
         return connections.call("looking up " + database + "." + name, client -> {
             try {
-                return Optional.of(client.get_table_req(request).getTable());
+                return Optional.of(client.get_table_req(request(database, name)).getTable());
             } catch (NoSuchObjectException missing) {
                 return Optional.empty();
             }
@@ -82,16 +83,9 @@ public final class Metastore implements AutoCloseable {
 
     /** Names such as {@code day=2024-01-01/kind=a%2Fb}, escaped as Hive does. */
     public List<String> partitionNames(String database, String table) {
-        return connections.call("listing the partitions of " + database + "." + table, client -> {
-            List<String> names = client.get_partition_names(database, table, ALL);
-            if (names.isEmpty()) {
-                // Servers list a dropped table as an empty one, which would read as no rows.
-                GetTableRequest request = new GetTableRequest(database, table);
-                request.setCapabilities(capabilities());
-                client.get_table_req(request);
-            }
-            return names;
-        });
+        return connections.call(
+                "listing the partitions of " + database + "." + table,
+                ofTable(database, table, client -> client.get_partition_names(database, table, ALL)));
     }
 
     /** Those of the named partitions that exist, in any order, from one call. */
@@ -101,7 +95,31 @@ public final class Metastore implements AutoCloseable {
         }
         return connections.call(
                 "looking up the partitions of " + database + "." + table,
-                client -> client.get_partitions_by_names(database, table, names));
+                ofTable(database, table, client -> client.get_partitions_by_names(database, table, names)));
+    }
+
+    /** For a dropped table, servers give an internal error or an empty list, which would read as no rows. */
+    private static <T> Connections.Call<List<T>> ofTable(
+            String database, String table, Connections.Call<List<T>> listing) {
+        return client -> {
+            List<T> found;
+            try {
+                found = listing.on(client);
+            } catch (TApplicationException | MetaException | InvalidObjectException e) {
+                client.get_table_req(request(database, table));
+                throw e;
+            }
+            if (found.isEmpty()) {
+                client.get_table_req(request(database, table));
+            }
+            return found;
+        };
+    }
+
+    private static GetTableRequest request(String database, String table) {
+        GetTableRequest request = new GetTableRequest(database, table);
+        request.setCapabilities(capabilities());
+        return request;
     }
 
     /** Without this, servers withhold insert-only tables, and a plugin could not refuse them by name. */
