@@ -1,0 +1,65 @@
+package sunda.iceberg;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.iceberg.SnapshotSummary;
+import sunda.hadoop.Storage;
+import sunda.spi.Field;
+import sunda.spi.ScanPlan;
+import sunda.spi.ScanRequest;
+import sunda.spi.Table;
+import sunda.spi.Version;
+
+/** A table, pinned to one snapshot for all of its plans. */
+final class IcebergTable implements Table {
+    private final TableState state;
+    private final Storage storage;
+    private final ReadOptions options;
+
+    IcebergTable(TableState state, Storage storage, ReadOptions options) {
+        this.state = state;
+        this.storage = storage.share();
+        this.options = options;
+    }
+
+    @Override
+    public List<Field> columns() {
+        return ColumnTypes.fields(state.schema().columns());
+    }
+
+    /** An equality delete may match any number of rows, so it is not counted. */
+    @Override
+    public OptionalLong estimatedRows() {
+        long deleted = state.total(SnapshotSummary.TOTAL_POS_DELETES_PROP).orElse(0);
+        return state.total(SnapshotSummary.TOTAL_RECORDS_PROP).stream()
+                // Deletes outlive the files that a compaction replaced, so they can outnumber the rows.
+                .map(rows -> deleted < rows ? rows - deleted : rows)
+                .findFirst();
+    }
+
+    @Override
+    public OptionalLong estimatedBytes() {
+        return state.total(SnapshotSummary.TOTAL_FILE_SIZE_PROP);
+    }
+
+    @Override
+    public Optional<Table> asOf(Version version) {
+        return Optional.of(new IcebergTable(state.asOf(version), storage, options));
+    }
+
+    @Override
+    public Optional<Table> systemTable(String name) {
+        return Optional.of(new SystemTable(state, SystemTable.type(name), storage));
+    }
+
+    @Override
+    public ScanPlan plan(ScanRequest request) {
+        return new DataPlan(state, storage, options, request);
+    }
+
+    @Override
+    public void close() {
+        storage.close();
+    }
+}

@@ -1,0 +1,167 @@
+package sunda.iceberg;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SessionCatalog;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.rest.HTTPClient;
+import org.apache.iceberg.rest.RESTSessionCatalog;
+import org.apache.iceberg.rest.RESTUtil;
+import sunda.hadoop.Storage;
+import sunda.spi.Cancellation;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** A REST catalog. It only supplies metadata: files are read with the catalog's own storage properties. */
+final class RestDirectory implements Directory {
+    private static final Map<Key, String> CLIENT_KEYS = Map.of(
+            Key.REST_URI, "uri",
+            Key.WAREHOUSE, "warehouse",
+            Key.REST_PREFIX, "prefix",
+            Key.REST_TOKEN, "token",
+            Key.REST_CREDENTIAL, "credential",
+            Key.REST_SCOPE, "scope",
+            Key.REST_TOKEN_SERVER, "oauth2-server-uri");
+
+    private final SessionCatalog.SessionContext session = SessionCatalog.SessionContext.createEmpty();
+    private final List<String> secrets = new ArrayList<>();
+    private final String uri;
+    private final boolean nested;
+    private final RESTSessionCatalog client;
+    private final Storage storage;
+
+    RestDirectory(Settings settings, Storage storage) {
+        settings.only(
+                "a rest catalog",
+                Stream.concat(CLIENT_KEYS.keySet().stream(), Stream.of(Key.CATALOG_TYPE, Key.REST_NESTED))
+                        .toArray(Key[]::new));
+        uri = settings.required(Key.REST_URI, "the address of the catalog");
+        if (!uri.matches("(?i)https?://[^/@]+(/.*)?")) {
+            throw Settings.invalid("property '" + Key.REST_URI + "' must be an http or https address without a login");
+        }
+        nested = settings.flag(Key.REST_NESTED, false);
+        settings.optional(Key.REST_TOKEN).ifPresent(secrets::add);
+        settings.optional(Key.REST_CREDENTIAL)
+                .map(pair -> pair.substring(pair.indexOf(':') + 1))
+                .ifPresent(secrets::add);
+        Map<String, String> properties = new HashMap<>(Map.of(
+                "rest-metrics-reporting-enabled", "false",
+                "rest.client.connection-timeout-ms", "10000",
+                "rest.client.socket-timeout-ms", "60000",
+                "rest.client.max-retries", "2"));
+        CLIENT_KEYS.forEach((key, name) -> settings.optional(key).ifPresent(value -> properties.put(name, value)));
+        this.storage = storage.share();
+        client = new RESTSessionCatalog(
+                config -> HTTPClient.builder(config)
+                        .uri(config.get("uri"))
+                        .withHeaders(RESTUtil.configHeaders(config))
+                        .build(),
+                (context, config) -> new TableFiles(this.storage, Place.unmoved(null)));
+        try {
+            call("connect to", () -> {
+                client.initialize("sunda", properties);
+                return null;
+            });
+        } catch (PluginException e) {
+            try {
+                close();
+            } catch (IOException closing) {
+                e.addSuppressed(closing);
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public List<String> schemas() {
+        return call(
+                "list the namespaces of",
+                () -> below(Namespace.empty()).map(Namespace::toString).toList());
+    }
+
+    private Stream<Namespace> below(Namespace parent) {
+        return client.listNamespaces(session, parent).stream()
+                .filter(child -> child.length() > parent.length())
+                .flatMap(child -> nested ? Stream.concat(Stream.of(child), below(child)) : Stream.of(child));
+    }
+
+    private Namespace namespace(String schema) {
+        return nested ? Namespace.of(schema.split("\\.")) : Namespace.of(schema);
+    }
+
+    @Override
+    public List<String> tables(String schema) {
+        return call(
+                "list the tables of " + schema + " in",
+                () -> client.listTables(session, namespace(schema)).stream()
+                        .map(TableIdentifier::name)
+                        .toList());
+    }
+
+    @Override
+    public Optional<TableState> load(String schema, String name) {
+        return call("load " + schema + "." + name + " from", () -> {
+            try {
+                // A name such as db.t.files gives one of Iceberg's metadata tables, which is no table of the catalog.
+                return client.loadTable(session, TableIdentifier.of(namespace(schema), name)) instanceof BaseTable table
+                        ? Optional.of(TableState.current(table.operations().current(), Place.unmoved(table.location())))
+                        : Optional.empty();
+            } catch (NoSuchTableException | NoSuchNamespaceException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    /** The HTTP client cannot be interrupted, so a cancelled query leaves the request to a thread of its own. */
+    private <T> T call(String doing, Callable<T> request) {
+        FutureTask<T> task = new FutureTask<>(request);
+        Cancellation.onCancel(() -> task.cancel(true));
+        Thread thread = new Thread(task, "iceberg-rest");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return task.get();
+        } catch (ExecutionException e) {
+            throw failure(doing, e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw TableFiles.cancelled();
+        } catch (CancellationException e) {
+            throw TableFiles.cancelled();
+        }
+    }
+
+    /** Keeps no cause, since a server may echo a secret. */
+    private PluginException failure(String doing, Throwable error) {
+        String reason = "";
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            reason +=
+                    ": " + Objects.toString(cause.getMessage(), cause.getClass().getName());
+        }
+        for (String secret : secrets) {
+            reason = secret.isEmpty() ? reason : reason.replace(secret, "***");
+        }
+        return new PluginException(ErrorKind.EXTERNAL, "cannot " + doing + " the REST catalog at " + uri + reason);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (storage) {
+            client.close();
+        }
+    }
+}
