@@ -6,8 +6,10 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.fs.ByteArraySeekableStream;
 import org.apache.paimon.fs.Path;
@@ -20,6 +22,7 @@ import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.DeletionFile;
 import org.apache.paimon.utils.IOExceptionSupplier;
+import org.apache.paimon.utils.JsonSerdeUtil;
 
 /**
  * Refuses files that were cut short, as they are opened. Paimon would take the end of such an Avro or text file for the
@@ -33,6 +36,29 @@ final class Completeness {
     private final Map<String, Long> sizes = new ConcurrentHashMap<>();
 
     private final Set<String> deletionFiles = ConcurrentHashMap.newKeySet();
+
+    private final Set<Path> brokenJson = ConcurrentHashMap.newKeySet();
+
+    /** Refuses nothing, since Paimon waits for a snapshot that is still being written. Its error names no file, though. */
+    void noteText(Path path, String text) {
+        if (Stream.of("snapshot-", "schema-", "tag-").noneMatch(path.getName()::startsWith) || isJsonObject(text)) {
+            brokenJson.remove(path);
+        } else {
+            brokenJson.add(path);
+        }
+    }
+
+    private static boolean isJsonObject(String text) {
+        try {
+            return JsonSerdeUtil.OBJECT_MAPPER_INSTANCE.readTree(text).isObject();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    Optional<Path> brokenJson() {
+        return brokenJson.stream().findAny();
+    }
 
     void expectManifests(FileStoreTable table, Snapshot snapshot) {
         expect(snapshot.baseManifestList(), snapshot.baseManifestListSize());

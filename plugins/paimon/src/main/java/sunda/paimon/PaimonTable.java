@@ -66,8 +66,8 @@ final class PaimonTable implements Table {
         if (source.systemTable() != null) {
             return OptionalLong.empty();
         }
-        Optional<Snapshot> snapshot = source.state().snapshot();
-        return OptionalLong.of(snapshot.map(Snapshot::totalRecordCount).orElse(0L));
+        return OptionalLong.of(
+                source.state().snapshot().map(Snapshot::totalRecordCount).orElse(0L));
     }
 
     @Override

@@ -39,13 +39,13 @@ final class Pushdown {
     Optional<Predicate> forManifests(FileStoreTable table) {
         return new Predicates(
                         row,
-                        field -> !isTimestamp(field)
+                        field -> !isDateOrTimestamp(field)
                                 || table.partitionKeys().contains(field.name())
                                 || neverUsedOrc(table))
                 .all(filters);
     }
 
-    /** ORC's statistics of timestamps depend on the writer's zone. */
+    /** ORC's statistics of dates and timestamps depend on the writer's zone. */
     private boolean neverUsedOrc(FileStoreTable table) {
         for (long id = source.state().schema().id(); id >= 0; id--) {
             boolean parquetByDefault = schema(table, id).version() >= TableSchema.CURRENT_VERSION;
@@ -70,7 +70,7 @@ final class Pushdown {
                         row,
                         field -> columns.contains(field.name())
                                 && field.name().chars().noneMatch(c -> c == '.' || c == '`')
-                                && !(orc && (isTimestamp(field) || field.type().is(DataTypeRoot.DATE)))
+                                && !(orc && isDateOrTimestamp(field))
                                 && split.dataFiles().stream()
                                         .allMatch(file -> schema(table, file.schemaId())
                                                 .fields()
@@ -83,7 +83,7 @@ final class Pushdown {
         return id == current.id() ? current : schemas.computeIfAbsent(id, table.schemaManager()::schema);
     }
 
-    private static boolean isTimestamp(DataField field) {
-        return field.type().is(DataTypeFamily.TIMESTAMP);
+    private static boolean isDateOrTimestamp(DataField field) {
+        return field.type().is(DataTypeFamily.TIMESTAMP) || field.type().is(DataTypeRoot.DATE);
     }
 }

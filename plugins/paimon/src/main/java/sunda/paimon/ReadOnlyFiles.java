@@ -50,6 +50,13 @@ final class ReadOnlyFiles implements FileIO {
         return completeness.open(path, () -> getFileSize(path), () -> openUnchecked(path));
     }
 
+    @Override
+    public String readFileUtf8(Path path) throws IOException {
+        String text = FileIO.super.readFileUtf8(path);
+        completeness.noteText(path, text);
+        return text;
+    }
+
     private SeekableInputStream openUnchecked(Path path) throws IOException {
         // Paimon's own stream reads a local file's column chunks in parallel.
         return "file".equals(path.toUri().getScheme())

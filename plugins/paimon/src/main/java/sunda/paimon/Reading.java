@@ -36,7 +36,12 @@ final class Reading {
             return step.run(files);
         } catch (Exception e) {
             checkCancelled();
-            throw storage.failure(doing, e);
+            throw storage.failure(
+                    files.completeness()
+                            .brokenJson()
+                            .map(path -> "parsing " + path)
+                            .orElse(doing),
+                    e);
         } finally {
             leave();
         }

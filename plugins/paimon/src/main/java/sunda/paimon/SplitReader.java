@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.io.DataFileMeta;
 import org.apache.paimon.reader.RecordReader;
@@ -73,10 +74,15 @@ final class SplitReader {
     }
 
     private RecordReader<InternalRow> open(Split split) throws IOException {
-        Task.filesOf(split).ifPresent(data -> {
-            files.completeness().expectFiles(data);
-            count(data);
-        });
+        Optional<DataSplit> data = Task.filesOf(split);
+        if (data.isPresent()) {
+            files.completeness().expectFiles(data.get());
+            count(data.get());
+            OrcZones zones = new OrcZones(table, rowType);
+            if (zones.inspect(data.get())) {
+                return builder.newRead().createReader(split).transform(zones::checked);
+            }
+        }
         return builder.newRead().createReader(split);
     }
 

@@ -1,0 +1,202 @@
+package sunda.paimon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static sunda.paimon.Reads.read;
+import static sunda.paimon.TestTable.row;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.paimon.schema.Schema;
+import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import sunda.spi.Filter;
+import sunda.spi.ScanRequest;
+import sunda.spi.Table;
+
+/** Compares what random filters let through with what they match. */
+class PushdownTest {
+    private record Column(String name, DataType type, List<Object> values) {}
+
+    private static final List<Column> COLUMNS = List.of(
+            new Column("p", DataTypes.STRING(), row("a", "b")),
+            new Column("k", DataTypes.INT(), row(-2, -1, 0, 1, 2, 3, 4, 5)),
+            new Column("tiny", DataTypes.TINYINT(), row((byte) -128, (byte) 0, (byte) 127)),
+            new Column("big", DataTypes.BIGINT(), row(Long.MIN_VALUE, 0L, Long.MAX_VALUE)),
+            new Column("flag", DataTypes.BOOLEAN(), row(false, true)),
+            new Column("real", DataTypes.DOUBLE(), row(-1.0, 1.0, 2.0, Double.NaN)),
+            new Column(
+                    "text",
+                    DataTypes.STRING(),
+                    row("", "a", "a ", "a".repeat(20), "a".repeat(20) + "b", "\u00e9", "\uffee", "\ud83d\ude00")),
+            new Column(
+                    "price",
+                    DataTypes.DECIMAL(5, 2),
+                    row(new BigDecimal("-1.50"), new BigDecimal("0.00"), new BigDecimal("10.00"))),
+            new Column(
+                    "wide",
+                    DataTypes.DECIMAL(30, 0),
+                    row(new BigDecimal("-" + "9".repeat(30)), BigDecimal.ONE, new BigDecimal(128))),
+            new Column(
+                    "day",
+                    DataTypes.DATE(),
+                    row(LocalDate.of(1, 1, 1), LocalDate.of(1582, 10, 10), LocalDate.of(2024, 1, 1))),
+            new Column("time", DataTypes.TIME(3), row(LocalTime.MIDNIGHT, LocalTime.parse("12:00:00.001"))),
+            new Column(
+                    "wall",
+                    DataTypes.TIMESTAMP(6),
+                    row(
+                            LocalDateTime.parse("1969-12-31T23:59:58.999999"),
+                            LocalDateTime.parse("2024-01-01T00:00"),
+                            LocalDateTime.parse("2024-01-01T00:00:00.000001"))),
+            new Column(
+                    "instant",
+                    DataTypes.TIMESTAMP_WITH_LOCAL_TIME_ZONE(3),
+                    row(Instant.ofEpochMilli(-1_500), Instant.EPOCH, Instant.ofEpochMilli(1))));
+
+    private final Random random = new Random(7);
+
+    @ParameterizedTest
+    @CsvSource({"parquet,append", "orc,append", "avro,append", "parquet,merge", "parquet,vectors"})
+    void pushdownNeverChangesAnAnswer(String format, String kind, @TempDir java.nio.file.Path folder) throws Exception {
+        Schema.Builder schema = Schema.newBuilder().partitionKeys("p").option("file.format", format);
+        COLUMNS.forEach(column -> schema.column(column.name(), column.type()));
+        if (!kind.equals("append")) {
+            schema.primaryKey("p", "k")
+                    .option("bucket", "2")
+                    .option("deletion-vectors.enabled", "" + kind.equals("vectors"));
+        }
+        TestTable written = TestTable.create(folder, schema);
+        for (int commit = 0; commit < 4; commit++) {
+            written.insertAll(Stream.generate(this::randomRow).limit(5).toList());
+        }
+        int pruned = 0;
+        try (Table table = written.open()) {
+            List<List<Object>> all = read(table);
+            for (int i = 0; i < Integer.getInteger("paimon.filters", 40); i++) {
+                Filter filter = filter(2);
+                List<List<Object>> given = read(table, filter);
+                assertThat(matching(filter, given))
+                        .as("%s", filter)
+                        .containsExactlyInAnyOrderElementsOf(matching(filter, all));
+                pruned += given.size() < all.size() ? 1 : 0;
+            }
+        }
+        assertThat(pruned).isGreaterThan(5);
+    }
+
+    @Test
+    void aDotInANameIsNoPath(@TempDir java.nio.file.Path folder) throws Exception {
+        TestTable table = TestTable.create(folder, TestTable.pairs().column("a.b", DataTypes.INT()))
+                .insert(row(1, "a", 5));
+        assertThat(table.rows(Reads.equal("a.b", 5))).containsExactly(row(1, "a", 5));
+    }
+
+    @Test
+    void aFilterMayNameAColumnThatIsNotRead(@TempDir java.nio.file.Path folder) throws Exception {
+        try (Table table =
+                TestTable.create(folder, TestTable.pairs()).insert(row(1, "a")).open()) {
+            ScanRequest request = new ScanRequest(
+                    table.columns().subList(0, 1), List.of(Reads.equal("v", "a")), OptionalLong.empty());
+            assertThat(read(table, request)).containsExactly(row(1));
+        }
+    }
+
+    private List<Object> randomRow() {
+        return IntStream.range(0, COLUMNS.size())
+                .mapToObj(i -> i >= 2 && random.nextInt(4) == 0
+                        ? null
+                        : pick(COLUMNS.get(i).values()))
+                .toList();
+    }
+
+    private <T> T pick(List<T> values) {
+        return values.get(random.nextInt(values.size()));
+    }
+
+    private Filter filter(int depth) {
+        Column column = pick(COLUMNS);
+        // The host offers no comparison with NaN.
+        List<Object> values = column.values().stream()
+                .filter(value -> !value.equals(Double.NaN))
+                .toList();
+        return switch (random.nextInt(depth == 0 ? 5 : 9)) {
+            case 0 -> new Filter.IsNull(column.name());
+            case 1 ->
+                new Filter.In(
+                        column.name(),
+                        Stream.generate(() -> pick(values))
+                                .limit(pick(List.of(1, 2, 25)))
+                                .toList());
+            case 2 -> new Filter.StartsWith("text", pick(List.of("", "a", "a".repeat(18), "\u00e9", "\ud83d\ude00")));
+            case 3, 4 -> new Filter.Comparison(column.name(), pick(List.of(Filter.Operator.values())), pick(values));
+            case 5 -> new Filter.And(List.of(filter(depth - 1), filter(depth - 1)));
+            case 6 -> new Filter.Or(List.of(filter(depth - 1), filter(depth - 1)));
+            default -> new Filter.Not(filter(depth - 1));
+        };
+    }
+
+    private static List<List<Object>> matching(Filter filter, List<List<Object>> rows) {
+        return rows.stream().filter(row -> truth(filter, row) > 0).toList();
+    }
+
+    /** 1 for true, 0 for unknown and -1 for false. */
+    private static int truth(Filter filter, List<Object> row) {
+        if (filter instanceof Filter.Not not) {
+            return -truth(not.operand(), row);
+        } else if (filter instanceof Filter.And and) {
+            return and.operands().stream()
+                    .mapToInt(operand -> truth(operand, row))
+                    .min()
+                    .orElseThrow();
+        } else if (filter instanceof Filter.Or or) {
+            return or.operands().stream()
+                    .mapToInt(operand -> truth(operand, row))
+                    .max()
+                    .orElseThrow();
+        } else if (filter instanceof Filter.IsNull test) {
+            return cell(row, test.column()) == null ? 1 : -1;
+        } else if (filter instanceof Filter.In test) {
+            return truth(cell(row, test.column()), test.values()::contains);
+        } else if (filter instanceof Filter.StartsWith test) {
+            return truth(cell(row, test.column()), value -> ((String) value).startsWith(test.prefix()));
+        }
+        Filter.Comparison test = (Filter.Comparison) filter;
+        return truth(cell(row, test.column()), value -> {
+            // Each column's values are listed in the host's order.
+            List<Object> order = COLUMNS.get(index(test.column())).values();
+            int sign = order.indexOf(value) - order.indexOf(test.value());
+            return switch (test.operator()) {
+                case EQUAL -> sign == 0;
+                case NOT_EQUAL -> sign != 0;
+                case LESS -> sign < 0;
+                case LESS_OR_EQUAL -> sign <= 0;
+                case GREATER -> sign > 0;
+                case GREATER_OR_EQUAL -> sign >= 0;
+            };
+        });
+    }
+
+    private static int truth(Object value, java.util.function.Predicate<Object> test) {
+        return value == null ? 0 : test.test(value) ? 1 : -1;
+    }
+
+    private static Object cell(List<Object> row, String column) {
+        return row.get(index(column));
+    }
+
+    private static int index(String column) {
+        return COLUMNS.stream().map(Column::name).toList().indexOf(column);
+    }
+}
