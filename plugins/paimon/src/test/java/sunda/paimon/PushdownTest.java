@@ -68,11 +68,14 @@ class PushdownTest {
     private final Random random = new Random(7);
 
     @ParameterizedTest
-    @CsvSource({"parquet,append", "orc,append", "avro,append", "parquet,merge", "parquet,vectors"})
+    @CsvSource({"parquet,append", "orc,append", "avro,append", "parquet,merge", "parquet,vectors", "parquet,indexed"})
     void pushdownNeverChangesAnAnswer(String format, String kind, @TempDir java.nio.file.Path folder) throws Exception {
         Schema.Builder schema = Schema.newBuilder().partitionKeys("p").option("file.format", format);
         COLUMNS.forEach(column -> schema.column(column.name(), column.type()));
-        if (!kind.equals("append")) {
+        if (kind.equals("indexed")) {
+            schema.option("file-index.bitmap.columns", "tiny,text,flag,wall")
+                    .option("file-index.bloom-filter.columns", "big,day");
+        } else if (!kind.equals("append")) {
             schema.primaryKey("p", "k")
                     .option("bucket", "2")
                     .option("deletion-vectors.enabled", "" + kind.equals("vectors"));
