@@ -43,7 +43,7 @@ final class DataPlan implements ScanPlan {
         this.state = state;
         this.storage = storage;
         files = new TableFiles(storage, state.place());
-        Pruning pruning = new Pruning(state.schema());
+        Pruning pruning = new Pruning(state.schema(), state.metadata().specs());
         Expression all = Expressions.alwaysTrue();
         for (Filter each : request.filters()) {
             Expression expression = pruning.expression(each);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.And;
 import org.apache.iceberg.expressions.Expression;
@@ -30,9 +31,11 @@ import sunda.spi.Filter;
  */
 final class Pruning {
     private final Schema schema;
+    private final List<PartitionSpec> specs;
 
-    Pruning(Schema schema) {
+    Pruning(Schema schema, List<PartitionSpec> specs) {
         this.schema = schema;
+        this.specs = specs;
     }
 
     Expression expression(Filter filter) {
@@ -122,9 +125,15 @@ final class Pruning {
             case DATE -> isWithin(((LocalDate) value).getYear(), 1, 9999) ? value.toString() : null;
             case TIME -> DateTimeUtil.microsFromTime((LocalTime) value);
             case TIMESTAMP -> timestamp(value, 1, 9999);
-            case TIMESTAMP_NANO -> timestamp(value, 1678, 2261);
+            // An identity partition's projection takes the nanoseconds for microseconds.
+            case TIMESTAMP_NANO -> isIdentityPartition(column) ? null : timestamp(value, 1678, 2261);
             default -> null;
         };
+    }
+
+    private boolean isIdentityPartition(String column) {
+        int id = schema.asStruct().field(column).fieldId();
+        return specs.stream().anyMatch(spec -> spec.identitySourceIds().contains(id));
     }
 
     /** As text, since Iceberg takes a number for microseconds whatever the column's unit. */

@@ -48,8 +48,11 @@ final class SplitMaker {
         this.limit = limit;
         columnar = options.columnar();
         Types.StructType read = Types.StructType.of(columns);
-        this.filter = ExpressionParser.toJson(
-                Binder.bind(read, Pruning.restrict(filter, name -> read.field(name) != null), true));
+        // Iceberg reads nanoseconds back from JSON as microseconds.
+        Expression portable = Pruning.restrict(
+                filter,
+                name -> read.field(name) != null && read.fieldType(name).typeId() != Type.TypeID.TIMESTAMP_NANO);
+        this.filter = ExpressionParser.toJson(Binder.bind(read, portable, true));
         long share = state.total(SnapshotSummary.TOTAL_FILE_SIZE_PROP).orElse(Long.MAX_VALUE) / WANTED_SPLITS;
         splitBytes = options.splitBytes()
                 .orElse(Math.max(SMALLEST_SPLIT, Math.min(share, TableProperties.SPLIT_SIZE_DEFAULT)));
