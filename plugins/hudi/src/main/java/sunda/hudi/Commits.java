@@ -67,6 +67,8 @@ final class Commits {
         }
         for (HoodieFileGroupId group : replaced) {
             groups(group.getPartitionPath()).remove(group.getFileId());
+            // A later commit may replace it once more.
+            inherited.getOrDefault(group.getPartitionPath(), new HashMap<>()).remove(group.getFileId());
         }
     }
 

@@ -79,7 +79,17 @@ final class FileSlices {
     }
 
     private boolean isCommitted(String time) {
-        return committed.contains(time) || snapshot.isArchived(time);
+        if (committed.contains(time) || snapshot.isArchived(time)) {
+            return true;
+        }
+        if (time.compareTo(snapshot.unbrokenFrom()) < 0 && time.compareTo(snapshot.instant()) < 0) {
+            // The view would hide such a commit's files.
+            throw new PluginException(
+                    ErrorKind.UNSUPPORTED,
+                    snapshot.folder().root() + " has files of the commit " + time
+                            + ", which is archived while an earlier savepoint is not; delete that savepoint and archive the table");
+        }
+        return false;
     }
 
     /** The slices to read; a file that the commits need and the listing lacks is an error. */

@@ -42,7 +42,7 @@ final class HudiPlan implements ScanPlan {
     private final Deque<String> folders = new ArrayDeque<>();
     private final Deque<Slice> ready = new ArrayDeque<>();
     private FileSlices slices;
-    private Set<String> knownPartitions;
+    private final TreeSet<String> knownPartitions = new TreeSet<>();
     private long partitionsRead;
     private long partitionsTotal;
 
@@ -105,14 +105,13 @@ final class HudiPlan implements ScanPlan {
 
     private void start() {
         if (syncedLocations.isPresent()) {
-            knownPartitions = new TreeSet<>();
             syncedLocations
                     .get()
                     .get()
                     .forEach(location -> knownPartitions.add(snapshot.folder().relativize(location)));
         } else {
             // The commits name partitions too, so one whose folder is lost is not passed over.
-            knownPartitions = snapshot.commits().partitions();
+            knownPartitions.addAll(snapshot.commits().partitions());
             enqueue("");
         }
         knownPartitions.forEach(this::enqueue);
@@ -128,7 +127,11 @@ final class HudiPlan implements ScanPlan {
     private void visit(String folder) throws IOException {
         boolean walking = syncedLocations.isEmpty();
         if (walking ? pruner.excludesAllBelow(folder) : pruner.excludes(folder)) {
-            partitionsTotal++;
+            // An unlisted folder counts as a partition, unless it is known only to hold others.
+            String below = knownPartitions.ceiling(folder + "/");
+            if (knownPartitions.contains(folder) || below == null || !below.startsWith(folder + "/")) {
+                partitionsTotal++;
+            }
             return;
         }
         TableFolder.Listing listing = snapshot.list(folder);

@@ -1,6 +1,7 @@
 package sunda.hudi;
 
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.hudi.internal.schema.Type;
@@ -15,11 +16,15 @@ record Lineage(Type now, Type then) {
     static final Lineage BY_NAME = new Lineage(null, null);
 
     Optional<org.apache.parquet.schema.Type> find(Schema.Field field, GroupType stored) {
+        return formerName(field, stored::containsField).map(stored::getType);
+    }
+
+    Optional<String> formerName(Schema.Field field, Predicate<String> exists) {
         Types.Field current = current(field.name());
         Stream<String> names = current == null
                 ? Stream.concat(Stream.of(field.name()), field.aliases().stream())
                 : Stream.ofNullable(former(current)).map(Types.Field::name);
-        return names.filter(stored::containsField).findFirst().map(stored::getType);
+        return names.filter(exists).findFirst();
     }
 
     /** Of a field that {@link #find} found. */

@@ -7,11 +7,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.avro.Schema;
+import java.util.function.UnaryOperator;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
-import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
@@ -26,9 +25,6 @@ import org.apache.hudi.common.table.read.buffer.KeyBasedFileGroupRecordBuffer;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ExternalSpillableMap;
 import org.apache.hudi.common.util.collection.Pair;
-import org.apache.hudi.internal.schema.InternalSchema;
-import org.apache.hudi.internal.schema.action.InternalSchemaMerger;
-import org.apache.hudi.internal.schema.convert.InternalSchemaConverter;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -116,25 +112,17 @@ final class LogBuffer extends KeyBasedFileGroupRecordBuffer<IndexedRecord> {
         super.processNextDataRecord(record, key);
     }
 
-    /** As Hudi's own, but with the split's history in place of a cache that all tables at one path share. */
+    /** Uses the split's history, not Hudi's cache, which all tables that were ever at one path share. */
     @Override
     protected Option<Pair<Function<IndexedRecord, IndexedRecord>, HoodieSchema>> composeEvolvedSchemaTransformer(
             HoodieDataBlock block) {
         if (internalSchema.isEmptySchema()) {
             return Option.empty();
         }
-        InternalSchema written =
-                history.at(block.getLogBlockHeader().get(HoodieLogBlock.HeaderMetadataType.INSTANT_TIME));
-        Pair<InternalSchema, Map<String, String>> merged =
-                new InternalSchemaMerger(written, internalSchema, true, false, false).mergeSchemaGetRenamed();
-        // There a field that reuses a name has a stand-in name, which the second rewrite drops.
-        Schema matched = InternalSchemaConverter.convert(merged.getLeft(), readerSchema.getFullName())
-                .toAvroSchema();
-        Schema wanted = readerSchema.toAvroSchema();
-        return Option.of(Pair.of(
-                record -> HoodieAvroUtils.rewriteRecordWithNewSchema(
-                        HoodieAvroUtils.rewriteRecordWithNewSchema(record, matched, merged.getRight()), wanted),
-                readerSchema));
+        String instant = block.getLogBlockHeader().get(HoodieLogBlock.HeaderMetadataType.INSTANT_TIME);
+        UnaryOperator<Object> change = Evolution.between(
+                block.getSchema().toAvroSchema(), readerSchema.toAvroSchema(), history.lineage(instant));
+        return Option.of(Pair.of(record -> (IndexedRecord) change.apply(record), readerSchema));
     }
 
     long spilledBytes() {

@@ -33,10 +33,7 @@ final class MergeRules {
                         .getInstantsAsStream()
                         .map(HoodieInstant::requestedTime)
                         .toList(),
-                snapshot.writes()
-                        .getFirstNonSavepointCommit()
-                        .map(HoodieInstant::requestedTime)
-                        .orElse(snapshot.instant()));
+                snapshot.unbrokenFrom());
     }
 
     private static PluginException refused(Snapshot snapshot, String what) {

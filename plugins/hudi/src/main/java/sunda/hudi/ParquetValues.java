@@ -106,14 +106,18 @@ final class ParquetValues {
                 ? new BigDecimal(new BigInteger(bytes.getBytes()), scale)
                 : BigDecimal.valueOf(((Number) value).longValue(), scale);
         if (wanted.getLogicalType() instanceof LogicalTypes.Decimal type) {
-            return wanted.getType() == Schema.Type.FIXED
-                    ? value -> DECIMALS.toFixed(read.apply(value), wanted, type)
-                    : value -> DECIMALS.toBytes(read.apply(value), wanted, type);
+            return value -> toAvro(read.apply(value), wanted, type);
         }
         if (wanted.getType() == Schema.Type.STRING) {
             return value -> new Utf8(read.apply(value).toPlainString());
         }
         throw mismatch(stored, wanted);
+    }
+
+    static Object toAvro(BigDecimal value, Schema wanted, LogicalTypes.Decimal type) {
+        return wanted.getType() == Schema.Type.FIXED
+                ? DECIMALS.toFixed(value, wanted, type)
+                : DECIMALS.toBytes(value, wanted, type);
     }
 
     static TimeUnit unit(TimestampLogicalTypeAnnotation timestamp) {

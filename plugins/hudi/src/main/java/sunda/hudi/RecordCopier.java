@@ -66,7 +66,7 @@ final class RecordCopier {
         writer.endValue();
     }
 
-    private static ByteBuffer bytes(Object value) {
+    static ByteBuffer bytes(Object value) {
         return value instanceof GenericFixed fixed ? ByteBuffer.wrap(fixed.bytes()) : (ByteBuffer) value;
     }
 
@@ -92,7 +92,7 @@ final class RecordCopier {
         writer.appendUnscaled(unscaled);
     }
 
-    private static byte[] toArray(ByteBuffer bytes) {
+    static byte[] toArray(ByteBuffer bytes) {
         byte[] copy = new byte[bytes.remaining()];
         bytes.get(bytes.position(), copy);
         return copy;

@@ -24,7 +24,7 @@ final class SchemaHistory {
     }
 
     /** Nothing was renamed before the history began, so its first schema serves the files from before. */
-    InternalSchema at(String instant) {
+    private InternalSchema at(String instant) {
         return Objects.requireNonNullElse(versions.floorEntry(Long.parseLong(instant)), versions.firstEntry())
                 .getValue();
     }

@@ -33,6 +33,7 @@ final class Snapshot {
     private final HoodieTableMetaClient client;
     private final HoodieTimeline writes;
     private final HoodieTimeline visible;
+    private final String unbrokenFrom;
     private final Lazy<Commits> commits = Lazy.lazily(() -> new Commits(this));
     private final Lazy<TableSchema> schema = Lazy.lazily(() -> TableSchema.of(this));
 
@@ -41,6 +42,12 @@ final class Snapshot {
         this.client = client;
         writes = client.getActiveTimeline().getWriteTimeline();
         visible = writes.filterCompletedInstants().filter(sees);
+        HoodieTimeline savepoints = client.getActiveTimeline().getSavePointTimeline();
+        unbrokenFrom = writes.filter(instant -> !savepoints.containsInstant(instant.requestedTime()))
+                .firstInstant()
+                .or(writes::lastInstant)
+                .map(HoodieInstant::requestedTime)
+                .orElse("");
     }
 
     static Snapshot latest(TableFolder folder) throws IOException {
@@ -97,9 +104,13 @@ final class Snapshot {
         String last = visible.filter(committed)
                 .lastInstant()
                 .map(HoodieInstant::requestedTime)
-                .toJavaOptional()
-                .filter(time -> !isArchived(time))
                 .orElseThrow(() -> noState(wanted));
+        if (version instanceof Version.At && last.compareTo(unbrokenFrom) < 0) {
+            throw new PluginException(
+                    ErrorKind.NOT_FOUND,
+                    "commits that follow the savepoint " + last + " of " + folder.root()
+                            + " may be archived; read FOR VERSION AS OF '" + last + "', or as of a later time");
+        }
         // A compaction adds no rows, and later log files hang from it even when it ended after the wanted time.
         return new Snapshot(
                 folder,
@@ -114,8 +125,7 @@ final class Snapshot {
     }
 
     private PluginException noState(String wanted) {
-        String range = visible.filter(instant -> !isArchived(instant.requestedTime()))
-                .firstInstant()
+        String range = visible.firstInstant()
                 .map(first -> "its instants run from " + first.requestedTime() + " to " + instant())
                 .orElse("it has no commits");
         return new PluginException(
@@ -141,6 +151,11 @@ final class Snapshot {
 
     boolean isArchived(String time) {
         return writes.isBeforeTimelineStarts(time);
+    }
+
+    /** The first write from which none is archived. Hudi can be set to archive around the savepoints before it. */
+    String unbrokenFrom() {
+        return unbrokenFrom;
     }
 
     /** The last visible instant time; empty before the first commit. */

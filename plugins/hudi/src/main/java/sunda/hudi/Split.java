@@ -33,9 +33,9 @@ record Split(
     /**
      * @param config the table's hoodie.properties, as far as merging needs them
      * @param committed the visible instants, in order
-     * @param firstActive the instant before which all are archived
+     * @param unbrokenFrom see {@link Snapshot#unbrokenFrom}
      */
-    record Merge(Map<String, String> config, List<String> committed, String firstActive) {}
+    record Merge(Map<String, String> config, List<String> committed, String unbrokenFrom) {}
 
     static Split decode(byte[] bytes) {
         try {

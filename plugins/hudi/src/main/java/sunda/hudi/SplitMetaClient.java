@@ -24,11 +24,12 @@ final class SplitMetaClient extends HoodieTableMetaClient {
         root = new StoragePath(folder.root().toUri());
         merge.config().forEach(config::setValue);
         // Hudi takes whatever precedes the first instant for committed, so an unfinished first one must be listed.
-        Stream<HoodieInstant> unfinished = merge.committed().contains(merge.firstActive())
+        Stream<HoodieInstant> unfinished = merge.committed().contains(merge.unbrokenFrom())
                 ? Stream.empty()
-                : Stream.of(instant(HoodieInstant.State.INFLIGHT, merge.firstActive()));
-        Stream<HoodieInstant> completed =
-                merge.committed().stream().map(time -> instant(HoodieInstant.State.COMPLETED, time));
+                : Stream.of(instant(HoodieInstant.State.INFLIGHT, merge.unbrokenFrom()));
+        Stream<HoodieInstant> completed = merge.committed().stream()
+                .filter(time -> time.compareTo(merge.unbrokenFrom()) >= 0)
+                .map(time -> instant(HoodieInstant.State.COMPLETED, time));
         commits = new BaseTimelineV1(Stream.concat(unfinished, completed), null);
     }
 
