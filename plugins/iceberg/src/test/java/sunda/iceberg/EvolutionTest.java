@@ -12,6 +12,7 @@ import static sunda.iceberg.Writing.ID_AND_K;
 import static sunda.iceberg.Writing.append;
 import static sunda.iceberg.Writing.column;
 import static sunda.iceberg.Writing.create;
+import static sunda.iceberg.Writing.deleteAt;
 import static sunda.iceberg.Writing.record;
 import static sunda.iceberg.Writing.row;
 
@@ -183,7 +184,29 @@ class EvolutionTest {
                     .containsEntry("partitions_total", 6L);
             assertThat(where(then, equal("id", 1)).rows()).contains(row(1, "a"));
         }
+    }
+
+    @Test
+    void aFormerPartitionColumnMayBeDropped() throws Exception {
+        Table table = create(
+                folder,
+                ID_AND_K,
+                PartitionSpec.builderFor(ID_AND_K).identity("k").build(),
+                2,
+                FileFormat.PARQUET);
+        deleteAt(
+                table,
+                append(table, List.of(row(1, "a"), row(2, "a"), row(3, "b"))).get(0),
+                0);
+        Version before = new Version.Named("" + table.currentSnapshot().snapshotId());
+        table.updateSpec().removeField("k").commit();
         table.updateSchema().deleteColumn("k").commit();
-        assertThat(rows(open(folder), "id")).hasSize(7);
+        try (var now = open(folder);
+                var then = now.asOf(before).orElseThrow()) {
+            assertThat(scan(now, now.columns()).rows()).containsExactlyInAnyOrder(row(2), row(3));
+            assertThat(where(now, equal("id", 3)).rows()).containsExactly(row(3));
+            assertThat(where(then, equal("k", "a")).rows()).containsExactly(row(2, "a"));
+            assertThat(rows(now.systemTable("files").orElseThrow())).hasSize(3);
+        }
     }
 }
