@@ -2,10 +2,8 @@ package sunda.paimon;
 
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.paimon.CoreOptions;
 import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.schema.TableSchema;
 import org.apache.paimon.table.FileStoreTable;
@@ -36,27 +34,13 @@ final class Pushdown {
                 && new Predicates(row, field -> true).all(List.of(filter)).isPresent();
     }
 
+    /** ORC's statistics of dates and timestamps depend on the writer's zone, and any job may have written ORC. */
     Optional<Predicate> forManifests(FileStoreTable table) {
         return new Predicates(
                         row,
                         field -> !isDateOrTimestamp(field)
-                                || table.partitionKeys().contains(field.name())
-                                || neverUsedOrc(table))
+                                || table.partitionKeys().contains(field.name()))
                 .all(filters);
-    }
-
-    /** ORC's statistics of dates and timestamps depend on the writer's zone. */
-    private boolean neverUsedOrc(FileStoreTable table) {
-        for (long id = source.state().schema().id(); id >= 0; id--) {
-            boolean parquetByDefault = schema(table, id).version() >= TableSchema.CURRENT_VERSION;
-            Map<String, String> options = schema(table, id).options();
-            String formats = options.getOrDefault(CoreOptions.FILE_FORMAT.key(), parquetByDefault ? "" : "orc")
-                    + options.getOrDefault(CoreOptions.FILE_FORMAT_PER_LEVEL.key(), "");
-            if (formats.toLowerCase(Locale.ROOT).contains("orc")) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /**
