@@ -10,6 +10,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>lib/spelling</module>
     <module>lib/hadoop</module>
     <module>lib/metastore</module>
     <module>lib/hive-functions</module>

@@ -27,6 +27,11 @@
   <dependencies>
     <dependency>
       <groupId>sunda</groupId>
+      <artifactId>sunda-spelling</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sunda</groupId>
       <artifactId>sunda-hadoop</artifactId>
       <version>${project.version}</version>
     </dependency>

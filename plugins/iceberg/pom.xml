@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>sunda</groupId>
+      <artifactId>sunda-spelling</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sunda</groupId>
       <artifactId>sunda-hadoop</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -79,11 +84,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.10.0</version>
     </dependency>
     <!-- javac warns about Iceberg's copy of Guava without it. -->
     <dependency>

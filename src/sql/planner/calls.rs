@@ -8,6 +8,8 @@ use arrow::datatypes::Schema;
 use datafusion::common::DFSchema;
 use datafusion::error::{DataFusionError, Result};
 use datafusion::execution::{FunctionRegistry, SessionState};
+use datafusion::logical_expr::simplify::SimplifyContext;
+use datafusion::optimizer::simplify_expressions::ExprSimplifier;
 use datafusion::sql::parser::Statement;
 use datafusion::sql::sqlparser::ast::{
     self, Expr, ExprWithAlias, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, ObjectName, VisitorMut,
@@ -193,7 +195,13 @@ pub(super) fn constant_value(state: &SessionState, expr: &Expr) -> Option<ArrayR
     let no_columns = DFSchema::empty();
     let logical =
         state.create_logical_expr_from_sql_expr(ExprWithAlias { expr: expr.clone(), alias: None }, &no_columns);
-    let physical = state.create_physical_expr(logical.ok().filter(|it| !it.is_volatile())?, &no_columns).ok()?;
+    // Functions such as `now()` get their value only by simplification.
+    let context = SimplifyContext::builder()
+        .with_config_options(Arc::clone(state.config_options()))
+        .with_query_execution_start_time(state.execution_props().query_execution_start_time);
+    let simplifier = ExprSimplifier::new(context.build());
+    let coerced = simplifier.coerce(logical.ok().filter(|it| !it.is_volatile())?, &no_columns).ok()?;
+    let physical = state.create_physical_expr(simplifier.simplify(coerced).ok()?, &no_columns).ok()?;
     let one_row = RecordBatchOptions::new().with_row_count(Some(1));
     let batch = RecordBatch::try_new_with_options(Arc::new(Schema::empty()), Vec::new(), &one_row).ok()?;
     physical.evaluate(&batch).ok()?.into_array(1).ok()

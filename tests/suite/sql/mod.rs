@@ -5,6 +5,7 @@ mod databases;
 mod functions;
 mod hive;
 mod jdbc;
+mod lakes;
 mod lateral;
 mod runtime;
 mod tables;

@@ -7,8 +7,6 @@ import sunda.hadoop.Storage;
 import sunda.metastore.Metastore;
 import sunda.spi.Catalog;
 import sunda.spi.CatalogFactory;
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
 import sunda.spi.Table;
 import sunda.spi.TableDefinition;
 
@@ -30,10 +28,6 @@ record HudiCatalogFactory(ZoneId zone) implements CatalogFactory {
 
     @Override
     public Optional<Table> openTable(TableDefinition definition) {
-        if (!definition.columns().isEmpty()) {
-            throw new PluginException(
-                    ErrorKind.INVALID_INPUT, "a Hudi table has its own schema; leave out the list of columns");
-        }
         return Optional.of(HudiTable.open(definition.options(), zone));
     }
 }

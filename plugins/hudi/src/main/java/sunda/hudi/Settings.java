@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import sunda.hadoop.Storage;
 import sunda.metastore.Metastore;
+import sunda.spelling.Spelling;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 

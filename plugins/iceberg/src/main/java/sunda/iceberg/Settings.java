@@ -1,17 +1,15 @@
 package sunda.iceberg;
 
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import sunda.hadoop.Storage;
 import sunda.metastore.Metastore;
+import sunda.spelling.Spelling;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -39,11 +37,7 @@ final class Settings {
     private static PluginException unknown(String spelling) {
         List<String> known = new ArrayList<>(COMMON_FOREIGN_KEYS);
         Stream.of(Key.values()).forEach(key -> known.addAll(key.spellings));
-        String lower = spelling.toLowerCase(Locale.ROOT);
-        String nearest = Collections.min(
-                known,
-                Comparator.comparing(
-                        key -> LevenshteinDistance.getDefaultInstance().apply(lower, key)));
+        String nearest = Spelling.nearest(spelling, known).orElseThrow();
         return invalid("unknown property '" + spelling + "'; did you mean '" + nearest + "'?");
     }
 

@@ -3,6 +3,7 @@ package sunda.jdbc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import sunda.spelling.Spelling;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 

@@ -3,6 +3,7 @@ package sunda.jdbc;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import sunda.spelling.Spelling;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 

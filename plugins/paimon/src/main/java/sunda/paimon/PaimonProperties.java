@@ -1,15 +1,14 @@
 package sunda.paimon;
 
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.hadoop.shaded.org.apache.commons.text.similarity.LevenshteinDistance;
 import sunda.hadoop.Storage;
 import sunda.metastore.Metastore;
+import sunda.spelling.Spelling;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -40,9 +39,8 @@ final class PaimonProperties {
     }
 
     private static String nearest(String key, List<String> own) {
-        return Stream.concat(own.stream(), STORAGE_KEYS.stream())
-                .min(Comparator.comparingInt(
-                        known -> LevenshteinDistance.getDefaultInstance().apply(key, known)))
+        return Spelling.nearest(
+                        key, Stream.concat(own.stream(), STORAGE_KEYS.stream()).toList())
                 .orElseThrow();
     }
 

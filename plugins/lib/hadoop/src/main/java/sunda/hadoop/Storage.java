@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import sunda.spi.PluginException;
@@ -16,6 +18,13 @@ import sunda.spi.PluginException;
  * closes them. Thread-safe.
  */
 public final class Storage implements AutoCloseable {
+    /** It announces every codec that it makes. Held here, since a logger that is collected forgets its level. */
+    private static final Logger CODEC_POOL = Logger.getLogger("org.apache.hadoop.io.compress.CodecPool");
+
+    static {
+        CODEC_POOL.setLevel(Level.WARNING);
+    }
+
     private final SortedMap<String, String> properties;
 
     /** One for each version of the configuration files, since work that began under an older one may still run. */

@@ -1,4 +1,4 @@
-package sunda.jdbc;
+package sunda.spelling;
 
 import java.util.Arrays;
 import java.util.Collection;
@@ -7,11 +7,11 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Suggestions for misspelt names. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
     /** The candidate that is the fewest edits away, ignoring case. */
-    static Optional<String> nearest(String name, Collection<String> candidates) {
+    public static Optional<String> nearest(String name, Collection<String> candidates) {
         String wanted = name.toLowerCase(Locale.ROOT);
         return candidates.stream().min(Comparator.comparingInt(other -> edits(wanted, other.toLowerCase(Locale.ROOT))));
     }

@@ -1,0 +1,123 @@
+//! Paimon, Hudi and Iceberg through SQL. Each plugin's own tests cover its format.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use super::Sql;
+use crate::support::*;
+
+const FORMATS: [&str; 3] = ["paimon", "hudi", "iceberg"];
+
+/// The benchmark's table of each format, with ids 0 to 19,999, from the format's own writer.
+fn table(format: &str) -> PathBuf {
+    static WAREHOUSES: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = scratch().join("lakes");
+        let write = |format: &str| {
+            let mut java = Command::new(java_home().join("bin/java"));
+            java.args(["-XX:TieredStopAtLevel=1", "-cp"])
+                .arg(root().join(format!("benches/lake/{format}/target/lib/*")));
+            let table = folder.join(format).join("bench.db/t");
+            let output = java.args(["sunda.bench.lake.Main", "write", &text(table), "20000"]).output().unwrap();
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        };
+        FORMATS.into_iter().for_each(write);
+        folder
+    });
+    WAREHOUSES.join(format).join("bench.db/t")
+}
+
+fn with_tables() -> Sql {
+    let sql = Sql::new();
+    for format in FORMATS {
+        sql.run(&format!("CREATE EXTERNAL TABLE {format} STORED AS {format} LOCATION '{}'", text(table(format))));
+    }
+    sql
+}
+
+#[test]
+fn all_three_run_in_one_query_and_explain_themselves() {
+    let sql = with_tables();
+    let join = "SELECT count(*), max(p.id) FROM paimon p JOIN hudi h ON p.id = h.id AND p.note = h.note
+                JOIN iceberg i ON p.id = i.id AND p.day = i.day AND p.name = i.name WHERE p.id < 70";
+    assert_eq!(sql.run(join), ["60|69"]);
+    for format in FORMATS {
+        let location = text(table(format));
+        sql.run(&format!("CREATE OR REPLACE EXTERNAL TABLE few (id INT) STORED AS {format} LOCATION '{location}'"));
+        assert_eq!(sql.run("SELECT * FROM few FOR TIME AS OF now() WHERE id = 7"), ["7"]);
+    }
+    let plan = sql.run(&format!("EXPLAIN ANALYZE {join}")).join("\n");
+    for format in FORMATS {
+        let scan = plan.lines().find(|line| line.contains(&format!("plugin={format}"))).expect(&plan);
+        assert_says(
+            scan,
+            &["partitions_read=", "partitions_total=", "splits=", "output_rows=", "output_bytes=", "java_time="],
+        );
+    }
+}
+
+#[test]
+fn a_join_with_a_database_builds_on_the_smaller_side_in_either_order() {
+    let (sql, database) = (with_tables(), Database::postgres());
+    database.run("CREATE TABLE small AS SELECT generate_series(1, 10)::bigint AS id");
+    database.run("CREATE TABLE large AS SELECT generate_series(1, 400000)::bigint AS id");
+    sql.run(&database.create_catalog("pg", ""));
+    for format in FORMATS {
+        for (other, builds) in [("pg.public.small", "jdbc"), ("pg.public.large", format)] {
+            for (left, right) in [(format, other), (other, format)] {
+                let plan = sql.run(&format!("EXPLAIN SELECT 1 FROM {left} a JOIN {right} b ON a.id = b.id")).join("\n");
+                assert!(plan.split("plugin=").nth(1).unwrap().starts_with(builds), "{plan}");
+            }
+        }
+    }
+}
+
+#[test]
+fn tables_travel_in_time_and_have_system_tables() {
+    let sql = with_tables();
+    for format in FORMATS {
+        assert_eq!(sql.run(&format!("SELECT count(*) FROM {format} FOR TIME AS OF now()")), ["20000"]);
+        sql.fails(&format!("SELECT * FROM {format} FOR TIME AS OF '2001-02-03 04:05:06'"), &["2001-02-03"]);
+        sql.fails(&format!("SELECT * FROM {format} FOR VERSION AS OF 12345"), &["12345"]);
+    }
+    let warehouse = |format: &str| text(table(format).ancestors().nth(2).unwrap());
+    sql.run(&format!("CREATE CATALOG lake PROPERTIES ('type' = 'paimon', 'warehouse' = '{}')", warehouse("paimon")));
+    for name in ["paimon", "lake.bench.T", "iceberg"] {
+        let snapshot = &sql.run(&format!("SELECT max(snapshot_id) FROM {name}$snapshots"))[0];
+        assert_eq!(sql.run(&format!("SELECT max(t.id) FROM {name} FOR VERSION AS OF {snapshot} t")), ["19999"]);
+        sql.fails(&format!("SELECT * FROM {name}$nope"), &["nope", "snapshots"]);
+    }
+}
+
+fn site_file(folder: &Path, name: &str, key: &str) -> String {
+    let property = format!("<property><name>fs.vault.key</name><value>{key}</value></property>");
+    fs::write(folder.join(name), format!("<configuration>{property}</configuration>")).unwrap();
+    text(folder.join(name))
+}
+
+#[test]
+fn a_file_system_jar_and_hadoops_configuration_reach_every_plugin() {
+    let (file_systems, configuration) = (new_folder(), new_folder());
+    deploy(&file_systems, "vault", &[jar("vault-fs")]);
+    site_file(&configuration, "core-site.xml", "sesame");
+    let other_site = site_file(&new_folder(), "other.xml", "barley");
+    let (file_systems, configuration) = (text(file_systems), text(configuration));
+    let sql =
+        Sql::on(sunda_with(&[("jni_plugin_fs_dir", &file_systems), ("jni_plugin_hadoop_conf_dir", &configuration)]), 2);
+    for format in FORMATS {
+        let create = |options: &[&str]| {
+            let moved = ["'allow_moved_paths' 'true'"].into_iter().filter(|_| format == "iceberg");
+            let options: Vec<_> = moved.chain(options.iter().copied()).collect();
+            let location = text(table(format));
+            format!(
+                "CREATE OR REPLACE EXTERNAL TABLE t STORED AS {format} LOCATION 'vault://{location}' OPTIONS ({})",
+                options.join(", ")
+            )
+        };
+        sql.run(&create(&[]));
+        assert_eq!(sql.run("SELECT max(id) FROM t"), ["19999"]);
+        sql.fails(&create(&[&format!("'hadoop.config.resources' '{other_site}'")]), &["stays shut for barley"]);
+        sql.fails(&create(&["'fs.vault.key' 'wheat'"]), &["stays shut for"]);
+    }
+}
