@@ -50,10 +50,7 @@ fn all_three_run_in_one_query_and_explain_themselves() {
     let plan = sql.run(&format!("EXPLAIN ANALYZE {join}")).join("\n");
     for format in FORMATS {
         let scan = plan.lines().find(|line| line.contains(&format!("plugin={format}"))).expect(&plan);
-        assert_says(
-            scan,
-            &["partitions_read=", "partitions_total=", "splits=", "output_rows=", "output_bytes=", "java_time="],
-        );
+        assert_says(scan, &["splits=", "output_rows=", "output_bytes=", "java_time="]);
     }
 }
 

@@ -169,6 +169,8 @@ fn each_spelling_of_time_travel_reaches_the_plugin() {
     ] {
         assert_eq!(sql.column_names(&format!("SELECT * FROM p.main.numbers {clause}")).last().unwrap(), version);
     }
+    let plan = sql.run("EXPLAIN ANALYZE SELECT id FROM p.main.numbers FOR VERSION AS OF 1 WHERE id <= 70").join("\n");
+    assert_says(plan, &["partitions_read=7,", "partitions_total=10,", "splits=7,"]);
     sql.run("CREATE VIEW v AS SELECT a.id FROM p.main.numbers FOR VERSION AS OF 1 a JOIN p.main.numbers USING (id)");
     assert_eq!(sql.run("SELECT count(*) FROM v"), ["100"]);
     sql.fails("SELECT * FROM v FOR VERSION AS OF 1", &["v is not a plugin's table"]);

@@ -124,6 +124,11 @@ record NumbersCatalog(Map<String, String> properties) implements Catalog, Table 
         }
 
         @Override
+        public Map<String, Long> statistics() {
+            return Map.of("partitions_read", next / 10, "partitions_total", 10L);
+        }
+
+        @Override
         public String describe() {
             return request.columns().stream().map(Field::name).toList() + " " + request.filters() + " "
                     + request.limit();
