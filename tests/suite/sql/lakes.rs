@@ -118,3 +118,38 @@ fn a_file_system_jar_and_hadoops_configuration_reach_every_plugin() {
         sql.fails(&create(&["'fs.vault.key' 'wheat'"]), &["stays shut for"]);
     }
 }
+
+/// In a process of its own, since Java reads `krb5.conf` once.
+#[cfg(feature = "cli")]
+#[test]
+fn the_program_logs_in_to_hdfs_with_a_keytab() {
+    let variable = |name: &str| std::env::var(format!("TEST_KERBEROS_{name}")).unwrap();
+    let (site, keytab) = (variable("HADOOP_CONF"), variable("KEYTAB"));
+    let realm = format!("-Djava.security.krb5.conf={}", variable("KRB5_CONF"));
+    let folder = format!("hdfs://localhost:{}/user/alice/{}", variable("HDFS_PORT"), std::process::id());
+    let mut upload = Command::new(java_home().join("bin/java"));
+    upload.envs([("KRB5PRINCIPAL", "alice@SUNDA.TEST"), ("KRB5KEYTAB", &keytab)]);
+    upload.args([
+        &realm,
+        "-cp",
+        &format!("{site}:{}/plugins/jni/paimon/*", text(home())),
+        "org.apache.hadoop.fs.FsShell",
+    ]);
+    crate::cli::stdout(upload.args(["-put", &text(table("paimon").ancestors().nth(3).unwrap()), &folder]));
+
+    let read_as = |user: &str, formats: &[&str]| {
+        let mut program = crate::cli::program();
+        program.env("JAVA_OPTS", format!("-Xcheck:jni {realm}")).env("SUNDA_JNI_PLUGIN_HADOOP_CONF_DIR", &site);
+        program.args(["sql", "--format", "csv"]);
+        for format in formats {
+            let moved = if *format == "iceberg" { ", 'allow_moved_paths' 'true'" } else { "" };
+            let login = format!("'hadoop.kerberos.principal' '{user}@SUNDA.TEST', 'hadoop.kerberos.keytab' '{keytab}'");
+            let location = format!("LOCATION '{folder}/{format}/bench.db/t' OPTIONS ({login}{moved})");
+            program.args(["-c", &format!("CREATE EXTERNAL TABLE {format} STORED AS {format} {location}")]);
+            program.args(["-c", &format!("SELECT max(id) AS n FROM {format}")]);
+        }
+        program
+    };
+    assert_eq!(crate::cli::stdout(&mut read_as("alice", &FORMATS)), "n\n19999\n".repeat(3));
+    assert_says(crate::cli::failure(&mut read_as("bob", &["paimon"])), &["denied"]);
+}
