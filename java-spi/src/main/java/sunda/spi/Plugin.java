@@ -1,6 +1,7 @@
 package sunda.spi;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * A plugin's entry point, found by {@link java.util.ServiceLoader}. The jar that names it states the API version that
@@ -26,6 +27,11 @@ public interface Plugin {
 
     default List<FunctionFactory> functions() {
         return List.of();
+    }
+
+    /** For metrics, by a fixed name for each kind of cache; the host takes 16. Any thread may ask, and must not wait. */
+    default Map<String, CacheStatistics> caches() {
+        return Map.of();
     }
 
     /** Runs when the host lets go of the plugin, after all that it made is closed. A process may end without it. */

@@ -13,4 +13,14 @@ public interface PluginContext {
 
     /** The {@code time_zone} setting, which need not be the JVM's default zone. */
     ZoneId timeZone();
+
+    /** The {@code planning_threads} setting: how many threads the plugin should find splits on, for all queries. */
+    default int planningThreads() {
+        return 16;
+    }
+
+    /** The {@code plugin_cache_size} setting: the most heap that all of the plugin's caches should hold. */
+    default long cacheBytes() {
+        return Runtime.getRuntime().maxMemory() / 8;
+    }
 }

@@ -2,6 +2,8 @@ package sunda.spi;
 
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 
 /** How a table will be read. Calls may come from different threads, one at a time. */
 public interface ScanPlan extends Resource {
@@ -17,10 +19,29 @@ public interface ScanPlan extends Resource {
     }
 
     /**
-     * Gives at most {@code max} more splits, or none at the end. A split is plain bytes without secrets, which any
-     * process that has the plugin can scan.
+     * Gives at most {@code max} more splits, or none at the end. It should give those that it has rather than wait for
+     * more. A split is plain bytes without secrets, which any process that has the plugin can scan.
      */
     List<byte[]> nextSplits(int max) throws Exception;
+
+    /**
+     * For a plan that finds splits on threads of its own: lets the host wait for them without a thread. The host may
+     * skip this, ask again before the stage completes, or close the plan at any time.
+     *
+     * @param max how many splits the plan may hold ready; the same bound applies after {@link #nextSplits}
+     * @return completes, in any way, once {@link #nextSplits} would give splits, end or throw without waiting
+     */
+    default CompletionStage<?> whenReady(int max) throws Exception {
+        return CompletableFuture.completedStage(null);
+    }
+
+    /**
+     * Scans of one table in one statement share their splits when they have the same limit, the same handled filters
+     * and, unless this says otherwise, the same columns.
+     */
+    default boolean splitsDependOnColumns() {
+        return true;
+    }
 
     /**
      * Totals of the planning so far, by name, for {@code EXPLAIN ANALYZE}. A partitioned table reports
