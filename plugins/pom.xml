@@ -16,6 +16,7 @@
     <module>lib/hive-functions</module>
     <module>lib/jars</module>
     <module>iceberg</module>
+    <module>hive</module>
     <module>hudi</module>
     <module>java-udf</module>
     <module>java-writer</module>

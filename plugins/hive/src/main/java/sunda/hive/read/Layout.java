@@ -1,0 +1,90 @@
+package sunda.hive.read;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.SerDeInfo;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.Table;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/**
+ * How the files of one directory are stored. Compared by value.
+ *
+ * @param parameters those of the SerDe, with the table's over them
+ * @param columns the data columns, as the partition has them
+ */
+public record Layout(String inputFormat, String serde, Map<String, String> parameters, List<FieldSchema> columns) {
+    /** Statistics, bookkeeping and secrets. Any other parameter may mean something to a user's SerDe. */
+    private static final Pattern NOT_FOR_READING = Pattern.compile(
+            "num(Files.*|Rows|Partitions)|totalSize|rawDataSize|COLUMN_STATS_ACCURATE|STATS_GENERATED.*|comment|EXTERNAL"
+                    + "|TRANSLATED_TO_EXTERNAL|transient_lastDdlTime|last_modified_.*|bucketing_version|path"
+                    + "|external\\.table\\.purge|(spark\\.sql\\.|impala|presto_|trino_|fs\\.).*"
+                    + "|(?i:.*(password|secret|credential).*)");
+
+    public Layout {
+        inputFormat = Objects.requireNonNullElse(inputFormat, "");
+        serde = serde == null || serde.isEmpty() ? Formats.TEXT_SERDE : serde;
+        parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+        columns = columns.stream()
+                .map(column -> new FieldSchema(column.getName(), column.getType(), null))
+                .toList();
+    }
+
+    /** The descriptor is the table's own, or that of one of its partitions. */
+    public static Layout of(Table table, StorageDescriptor descriptor) {
+        Map<String, String> parameters = new HashMap<>();
+        keep(serdeOf(descriptor).getParameters(), "", parameters);
+        // An Avro table's current schema reads the files of every partition.
+        keep(serdeOf(table.getSd()).getParameters(), "avro.schema.", parameters);
+        keep(table.getParameters(), "", parameters);
+        return new Layout(
+                descriptor.getInputFormat(),
+                serdeOf(descriptor).getSerializationLib(),
+                parameters,
+                descriptor.isSetCols() ? descriptor.getCols() : List.of());
+    }
+
+    private static SerDeInfo serdeOf(StorageDescriptor descriptor) {
+        return descriptor != null && descriptor.isSetSerdeInfo() ? descriptor.getSerdeInfo() : new SerDeInfo();
+    }
+
+    private static void keep(Map<String, String> given, String prefix, Map<String, String> kept) {
+        if (given != null) {
+            given.forEach((key, value) -> {
+                if (value != null
+                        && key.startsWith(prefix)
+                        && !NOT_FOR_READING.matcher(key).matches()) {
+                    kept.put(key, value);
+                }
+            });
+        }
+    }
+
+    boolean flag(String key) {
+        return Boolean.parseBoolean(parameters.get(key));
+    }
+
+    int headerLines() {
+        return count("skip.header.line.count");
+    }
+
+    int footerLines() {
+        return count("skip.footer.line.count");
+    }
+
+    private int count(String key) {
+        String text = parameters.getOrDefault(key, "0").trim();
+        if (!text.matches("\\d{1,6}")) {
+            throw new PluginException(
+                    ErrorKind.INVALID_INPUT, key + " must be a number from 0 to 999999, not '" + text + "'");
+        }
+        return Integer.parseInt(text);
+    }
+}
