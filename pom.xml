@@ -34,6 +34,7 @@
         <module>benches/baselines</module>
         <module>benches/lake/common</module>
         <module>benches/lake</module>
+        <module>benches/lake/hive</module>
         <module>benches/lake/hudi</module>
         <module>benches/lake/iceberg</module>
         <module>benches/lake/paimon</module>
