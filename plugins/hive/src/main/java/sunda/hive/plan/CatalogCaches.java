@@ -1,0 +1,111 @@
+package sunda.hive.plan;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import sunda.hive.cache.BoundedCache;
+import sunda.hive.cache.CacheKind;
+import sunda.hive.cache.CacheLimits;
+import sunda.hive.cache.CachePool;
+
+/** What one catalog remembers of its metastore and its directories. Thread-safe. */
+public final class CatalogCaches implements AutoCloseable {
+    record TableName(String database, String table) {
+        TableName {
+            database = database.toLowerCase(Locale.ROOT);
+            table = table.toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** The item is a partition's name or a location, or empty for the table itself. */
+    record Key(TableName table, String item) {
+        /** With the cache's own objects for the entry. */
+        long bytes() {
+            return 160 + Sizes.of(item) + Sizes.of(table.database) + Sizes.of(table.table);
+        }
+    }
+
+    final Lanes lanes;
+    final PlanSettings settings;
+    final BoundedCache<Key, Object> schemas;
+    final BoundedCache<Key, Object> partitions;
+    final BoundedCache<Key, List<DataFile>> lists;
+    final BoundedCache<Key, Long> summaries;
+
+    /** What the lists that are still being filled hold. */
+    final AtomicLong pendingBytes = new AtomicLong();
+
+    /** The running loads whose results are still wanted. */
+    private final Set<Load> loads = new HashSet<>();
+
+    private boolean closed;
+
+    CatalogCaches(Lanes lanes, PlanSettings settings, CachePool pool, Function<CacheKind, CacheLimits> limits) {
+        this.lanes = lanes;
+        this.settings = settings;
+        schemas = pool.open(CacheKind.SCHEMA, limits.apply(CacheKind.SCHEMA));
+        partitions = pool.open(CacheKind.PARTITION, limits.apply(CacheKind.PARTITION));
+        lists = pool.open(CacheKind.FILE_LIST, limits.apply(CacheKind.FILE_LIST));
+        summaries = pool.open(CacheKind.FILE_SUMMARY, limits.apply(CacheKind.FILE_SUMMARY));
+    }
+
+    /** A cheap view, through which a table is looked up and scanned. Case does not matter in the names. */
+    public TableCaches table(String database, String table) {
+        return new TableCaches(this, new TableName(database, table));
+    }
+
+    /** Drops all that is known of a table, its partitions and their files, and the results of loads that still run. */
+    public synchronized void refresh(String database, String table) {
+        TableName name = new TableName(database, table);
+        loads.removeIf(load -> load.table.equals(name));
+        all().forEach(cache -> cache.removeIf(key -> key.table().equals(name)));
+    }
+
+    /** Running scans go on, and cache nothing more. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        loads.clear();
+        all().forEach(BoundedCache::close);
+    }
+
+    /** Call this before reading what may be published. */
+    synchronized Load beginLoad(TableName table) {
+        Load load = new Load(table);
+        if (!closed) {
+            loads.add(load);
+        }
+        return load;
+    }
+
+    private List<BoundedCache<Key, ?>> all() {
+        return List.of(schemas, partitions, lists, summaries);
+    }
+
+    /** The right to write to the caches, which a refresh takes away. */
+    final class Load implements AutoCloseable {
+        private final TableName table;
+
+        private Load(TableName table) {
+            this.table = table;
+        }
+
+        void publish(Runnable writes) {
+            synchronized (CatalogCaches.this) {
+                if (loads.remove(this)) {
+                    writes.run();
+                }
+            }
+        }
+
+        @Override
+        public void close() {
+            synchronized (CatalogCaches.this) {
+                loads.remove(this);
+            }
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package sunda.hive.plan;
+
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A visible file that is not empty.
+ *
+ * @param folder qualified, with a slash at its end; the files of one folder share the string
+ * @param modified in milliseconds since 1970
+ */
+public record DataFile(String folder, String name, long length, long modified) {
+    /** Plain text, as {@code Storage.path} takes it. */
+    public String location() {
+        return folder + name;
+    }
+
+    public Path path() {
+        return new Path(location());
+    }
+}

@@ -1,0 +1,32 @@
+package sunda.hive.plan;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+
+/** A cursor over one folder, or over a single file. For one thread at a time. */
+interface Folder extends Closeable {
+    /** A data file, a subfolder, or neither. */
+    record Entry(DataFile file, Path subfolder) {
+        static final Entry SKIPPED = new Entry(null, null);
+
+        static Entry ofFile(String folder, String name, long length, long modified) {
+            return length == 0 ? SKIPPED : new Entry(new DataFile(folder, name, length, modified), null);
+        }
+    }
+
+    /** Null at the end. */
+    Entry next() throws IOException;
+
+    /** Equal for two cursors that reached the same folder, through whatever links. */
+    Object identity();
+
+    static boolean isHidden(String name) {
+        return name.startsWith("_") || name.startsWith(".");
+    }
+
+    static String prefix(Path folder) {
+        String text = folder.toString();
+        return text.endsWith("/") ? text : text + "/";
+    }
+}

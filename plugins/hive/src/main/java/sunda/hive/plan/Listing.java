@@ -1,0 +1,107 @@
+package sunda.hive.plan;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import sunda.hive.plan.CatalogCaches.Key;
+import sunda.hive.plan.CatalogCaches.Load;
+
+/** Lists a cold directory, and fills a candidate for the cache on the side. For one thread at a time. */
+final class Listing {
+    private static final Logger LOG = Logger.getLogger(Listing.class.getName());
+    private static final int FILE_BYTES = 48;
+
+    private final CatalogCaches catalog;
+    private final Folders folders;
+    private final Key listKey;
+    private final Key summaryKey;
+    private final FileWalk walk;
+    private final Load load;
+
+    /** Null once it has passed a limit. */
+    private List<DataFile> candidate = new ArrayList<>();
+
+    private long reserved;
+    private long fileBytes;
+    private String lastFolder;
+
+    Listing(TableCaches table, Folders folders, Directory directory) {
+        catalog = table.catalog;
+        this.folders = folders;
+        listKey = table.key(directory.location());
+        summaryKey = table.key(directory.partition());
+        walk = new FileWalk(folders, directory.location(), catalog.settings.recursive, directory.mustExist());
+        load = table.beginLoad();
+        reserve(listKey.bytes());
+    }
+
+    /** True once the end was seen and every cursor has closed cleanly. */
+    boolean ended() {
+        return walk.ended();
+    }
+
+    boolean opensFolder() {
+        return walk.opensFolder();
+    }
+
+    /** As {@link FileWalk#step}. After a failure, only {@link #close} may be called. */
+    DataFile step() {
+        DataFile file;
+        try {
+            file = walk.step();
+        } catch (IOException | RuntimeException e) {
+            throw Folders.failure(folders.storage, listKey.item(), e);
+        }
+        if (file != null) {
+            fileBytes += file.length();
+            if (candidate != null) {
+                keep(file);
+            }
+        }
+        return file;
+    }
+
+    private void keep(DataFile file) {
+        long folderBytes = file.folder().equals(lastFolder) ? 0 : Sizes.of(file.folder());
+        lastFolder = file.folder();
+        candidate.add(file);
+        reserve(FILE_BYTES + Sizes.of(file.name()) + folderBytes);
+    }
+
+    private void reserve(long bytes) {
+        reserved += bytes;
+        if (catalog.pendingBytes.addAndGet(bytes) > catalog.settings.pendingBytes
+                || reserved > catalog.settings.entryBytes
+                || !catalog.lists.admits(reserved)) {
+            dropCandidate();
+        }
+    }
+
+    private void dropCandidate() {
+        catalog.pendingBytes.addAndGet(-reserved);
+        reserved = 0;
+        candidate = null;
+    }
+
+    void publish() {
+        load.publish(() -> {
+            catalog.summaries.put(summaryKey, fileBytes, summaryKey.bytes());
+            if (candidate != null) {
+                catalog.lists.put(listKey, List.copyOf(candidate), reserved);
+            }
+        });
+    }
+
+    void close() {
+        dropCandidate();
+        load.close();
+        try {
+            walk.close();
+        } catch (IOException | RuntimeException e) {
+            // Only a listing whose scan has stopped still has cursors.
+            LOG.log(Level.FINE, "closing a listing failed with {0}", e.getClass());
+        }
+    }
+}
