@@ -1,0 +1,96 @@
+package sunda.hive;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.metastore.api.MetaException;
+import sunda.hadoop.Storage;
+import sunda.hive.plan.CatalogCaches;
+import sunda.hive.plan.TableCaches;
+import sunda.metastore.Metastore;
+import sunda.spi.Catalog;
+import sunda.spi.PluginException;
+import sunda.spi.Table;
+
+/** The tables of a metastore. Its connections and its storage last until it and all of its tables are closed. */
+final class HiveCatalog implements Catalog {
+    private static final Pattern ABOUT_TRANSACTIONS = Pattern.compile("(?i)\\b(insert.only|acid|transactional) table");
+
+    final Metastore metastore;
+    final Storage storage;
+    private final CatalogCaches caches;
+    private final AtomicInteger holders = new AtomicInteger(1);
+
+    HiveCatalog(Metastore metastore, Storage storage, CatalogCaches caches) {
+        this.metastore = metastore;
+        this.storage = storage;
+        this.caches = caches;
+    }
+
+    @Override
+    public List<String> schemas() {
+        return metastore.databases();
+    }
+
+    @Override
+    public List<String> tables(String schema) {
+        return metastore.tables(schema).stream().sorted().toList();
+    }
+
+    @Override
+    public Optional<Table> table(String schema, String name) {
+        // The metastore keeps names in lower case and ignores case, and the host expects an exact match.
+        if (!isLowerCase(schema) || !isLowerCase(name)) {
+            return Optional.empty();
+        }
+        TableCaches cached = caches.table(schema, name);
+        return cached.schema(TableFacts.class, () -> lookUp(schema, name)).map(facts -> {
+            holders.incrementAndGet();
+            return new MetastoreTable(this, cached, facts);
+        });
+    }
+
+    private static boolean isLowerCase(String name) {
+        return name.equals(name.toLowerCase(Locale.ROOT));
+    }
+
+    private Optional<TableFacts> lookUp(String schema, String name) {
+        try {
+            return metastore.table(schema, name).map(table -> TableFacts.of(new Definition(table), storage));
+        } catch (PluginException failure) {
+            throw explained(schema + "." + name, failure);
+        }
+    }
+
+    /** Some metastores withhold transactional tables from a client that does not claim to read them. */
+    static PluginException explained(String table, PluginException failure) {
+        return failure.getCause() instanceof MetaException refusal
+                        && ABOUT_TRANSACTIONS
+                                .matcher(String.valueOf(refusal.getMessage()))
+                                .find()
+                ? Definition.transactional(table, "a transactional")
+                : failure;
+    }
+
+    @Override
+    public void refresh(String schema, String name) {
+        caches.refresh(schema, name);
+    }
+
+    /** Each table calls this once. */
+    void release() {
+        if (holders.decrementAndGet() == 0) {
+            try (storage) {
+                metastore.close();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        caches.close();
+        release();
+    }
+}

@@ -1,0 +1,101 @@
+package sunda.hive;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import sunda.hadoop.Storage;
+import sunda.hive.plan.SplitSource;
+import sunda.hive.read.HiveScannerFactory;
+import sunda.hive.read.ScanSettings;
+import sunda.spi.Filter;
+import sunda.spi.FilterSupport;
+import sunda.spi.ScanPlan;
+
+/** A scan that asks nothing of a metastore or a file system until it is pulled. */
+final class HivePlan implements ScanPlan {
+    static final long SPLIT_BYTES = 64L << 20;
+
+    record Begun(SplitSource splits, Map<String, Long> statistics) {}
+
+    private final String description;
+    private final Storage storage;
+    private final List<Filter> filters;
+    private final List<FilterSupport> support;
+    private final Supplier<Begun> beginning;
+    private Begun begun;
+
+    /** The storage is the table's, which outlives its plans. */
+    HivePlan(
+            String description,
+            Storage storage,
+            List<Filter> filters,
+            List<FilterSupport> support,
+            Supplier<Begun> beginning) {
+        this.description = description;
+        this.storage = storage;
+        this.filters = filters;
+        this.support = support;
+        this.beginning = beginning;
+    }
+
+    @Override
+    public List<FilterSupport> filterSupport() {
+        return support;
+    }
+
+    @Override
+    public String scanner() {
+        return HiveScannerFactory.NAME;
+    }
+
+    @Override
+    public Map<String, String> scannerProperties() {
+        return ScanSettings.properties(storage, filters);
+    }
+
+    @Override
+    public List<byte[]> nextSplits(int max) {
+        return splits().nextSplits(max);
+    }
+
+    @Override
+    public CompletionStage<?> whenReady(int max) {
+        return splits().whenReady(max);
+    }
+
+    private SplitSource splits() {
+        if (begun == null) {
+            begun = beginning.get();
+        }
+        return begun.splits;
+    }
+
+    @Override
+    public boolean splitsDependOnColumns() {
+        return false;
+    }
+
+    @Override
+    public Map<String, Long> statistics() {
+        Map<String, Long> all = new LinkedHashMap<>();
+        if (begun != null) {
+            all.putAll(begun.statistics);
+            all.putAll(begun.splits.statistics());
+        }
+        return all;
+    }
+
+    @Override
+    public String describe() {
+        return description;
+    }
+
+    @Override
+    public void close() {
+        if (begun != null) {
+            begun.splits.close();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package sunda.hive;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import sunda.hive.plan.FileSplitter;
+import sunda.hive.plan.Partition;
+import sunda.hive.plan.TableCaches;
+import sunda.hive.read.Layout;
+import sunda.hive.read.SplitMaker;
+import sunda.spi.Field;
+import sunda.spi.ScanPlan;
+import sunda.spi.ScanRequest;
+import sunda.spi.Table;
+
+/** A metastore's table as one statement sees it: one definition, and one list of partitions. */
+final class MetastoreTable implements Table {
+    private final HiveCatalog catalog;
+    private final TableCaches caches;
+    private final TableFacts facts;
+    /** Null until a scan is pulled. */
+    private volatile List<String> partitionNames;
+
+    MetastoreTable(HiveCatalog catalog, TableCaches caches, TableFacts facts) {
+        this.catalog = catalog;
+        this.caches = caches;
+        this.facts = facts;
+    }
+
+    @Override
+    public List<Field> columns() {
+        return facts.fields();
+    }
+
+    @Override
+    public OptionalLong estimatedRows() {
+        OptionalLong counted = facts.definition().statistic("numRows", "spark.sql.statistics.numRows");
+        return counted.isPresent() ? counted : RowEstimate.of(estimatedBytes(), facts);
+    }
+
+    @Override
+    public OptionalLong estimatedBytes() {
+        OptionalLong counted = facts.definition().statistic("totalSize", "spark.sql.statistics.totalSize");
+        if (counted.isPresent()) {
+            return counted;
+        } else if (!facts.isPartitioned()) {
+            return caches.directoryBytes();
+        }
+        List<String> names = partitionNames != null
+                ? partitionNames
+                : caches.cachedPartitionNames().orElse(null);
+        return names == null ? OptionalLong.empty() : caches.partitionBytes(names);
+    }
+
+    @Override
+    public ScanPlan plan(ScanRequest request) {
+        Pruner pruner = new Pruner(facts.keys(), request.filters());
+        return new HivePlan(
+                "table=" + facts.definition().name(),
+                catalog.storage,
+                request.filters(),
+                pruner.support(),
+                () -> facts.isPartitioned() ? scanPartitions(pruner) : scanDirectory());
+    }
+
+    private HivePlan.Begun scanDirectory() {
+        String location = facts.definition().location().orElseThrow();
+        return new HivePlan.Begun(
+                caches.scanDirectory(catalog.storage, location, splitter(facts.layout(), List.of())), Map.of());
+    }
+
+    private HivePlan.Begun scanPartitions(Pruner pruner) {
+        List<String> all = partitionNames();
+        List<String> kept = all.stream().filter(pruner::keeps).toList();
+        return new HivePlan.Begun(
+                caches.scanPartitions(
+                        catalog.storage, kept, new MetastorePartitions(catalog.metastore, facts), this::splitter),
+                Map.of("partitions_read", (long) kept.size(), "partitions_total", (long) all.size()));
+    }
+
+    private synchronized List<String> partitionNames() {
+        if (partitionNames == null) {
+            org.apache.hadoop.hive.metastore.api.Table table =
+                    facts.definition().table();
+            partitionNames = caches.partitionNames(
+                    () -> catalog.metastore.partitionNames(table.getDbName(), table.getTableName()));
+        }
+        return partitionNames;
+    }
+
+    private FileSplitter splitter(Partition<Layout> partition) {
+        return splitter(partition.layout(), facts.keys().texts(partition.name()));
+    }
+
+    private FileSplitter splitter(Layout layout, List<String> values) {
+        SplitMaker maker =
+                new SplitMaker(layout, facts.dataColumns(), facts.keys().columns(), values, HivePlan.SPLIT_BYTES);
+        return file -> maker.splits(file.location(), file.length(), file.modified());
+    }
+
+    @Override
+    public void close() {
+        catalog.release();
+    }
+}

@@ -1,0 +1,7 @@
+package sunda.hive;
+
+class Metastore2Test extends MetastoreTables {
+    Metastore2Test() {
+        super(2);
+    }
+}

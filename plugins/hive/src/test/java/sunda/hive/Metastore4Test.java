@@ -1,0 +1,7 @@
+package sunda.hive;
+
+class Metastore4Test extends MetastoreTables {
+    Metastore4Test() {
+        super(4);
+    }
+}
