@@ -4,12 +4,17 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.common.type.TimestampTZ;
 import org.apache.hadoop.hive.common.type.TimestampTZUtil;
 import org.apache.hadoop.hive.serde2.lazy.LazyLong;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
@@ -20,7 +25,63 @@ import sunda.spi.Type;
 
 /** Turns a stored value into one of the table's type, where Hive allows a column to change so. */
 final class Casts {
+    private static final Set<Type.Kind> INTEGERS =
+            Set.of(Type.Kind.INT8, Type.Kind.INT16, Type.Kind.INT32, Type.Kind.INT64);
+
     private Casts() {}
+
+    /** For values that are not null. The zone relates wall-clock times to instants. */
+    static UnaryOperator<Object> between(Type stored, Target target, ZoneId zone) {
+        Type wanted = target.type();
+        Type.Kind from = stored.kind();
+        Type.Kind to = wanted.kind();
+        boolean integer = INTEGERS.contains(from);
+        boolean decimal = from == Type.Kind.DECIMAL128 || from == Type.Kind.DECIMAL256;
+        if (!stored.children().isEmpty() || !wanted.children().isEmpty() || from == Type.Kind.UNSUPPORTED) {
+            throw target.mismatch(stored);
+        } else if (from == Type.Kind.NULL || to == Type.Kind.NULL) {
+            return value -> null;
+        } else if (to == Type.Kind.STRING) {
+            return value -> target.fit(text(value, zone));
+        } else if (from == Type.Kind.STRING) {
+            return value -> fromText((String) value, wanted);
+        } else if (to == Type.Kind.DECIMAL128 && (decimal || integer)) {
+            return value ->
+                    fit(decimal ? (BigDecimal) value : BigDecimal.valueOf(((Number) value).longValue()), wanted);
+        } else if (from == to || INTEGERS.contains(to) && (integer || decimal)) {
+            // The column's writer refuses a number that does not fit.
+            return value -> value;
+        } else if (to == Type.Kind.FLOAT64 && (integer || decimal || from == Type.Kind.FLOAT32)) {
+            return value -> ((Number) value).doubleValue();
+        } else if (to == Type.Kind.FLOAT32 && (integer || decimal)) {
+            return value -> ((Number) value).floatValue();
+        } else if (from == Type.Kind.DATE && to == Type.Kind.TIMESTAMP) {
+            return value -> ((LocalDate) value).atStartOfDay();
+        } else if (from == Type.Kind.TIMESTAMP && to == Type.Kind.DATE) {
+            return value -> ((LocalDateTime) value).toLocalDate();
+        } else if (from == Type.Kind.TIMESTAMP && to == Type.Kind.TIMESTAMP_TZ) {
+            return value -> ((LocalDateTime) value).atZone(zone).toInstant();
+        } else if (from == Type.Kind.TIMESTAMP_TZ && to == Type.Kind.TIMESTAMP) {
+            return value -> LocalDateTime.ofInstant((Instant) value, zone);
+        }
+        throw target.mismatch(stored);
+    }
+
+    private static String text(Object value, ZoneId zone) {
+        if (value instanceof byte[] bytes) {
+            return new String(bytes, StandardCharsets.UTF_8);
+        } else if (value instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        } else if (value instanceof Boolean flag) {
+            return flag ? "TRUE" : "FALSE";
+        } else if (value instanceof LocalDateTime time) {
+            return Timestamp.ofEpochSecond(time.toEpochSecond(ZoneOffset.UTC), time.getNano())
+                    .toString();
+        } else if (value instanceof Instant instant) {
+            return new TimestampTZ(instant.atZone(zone)).toString();
+        }
+        return value.toString();
+    }
 
     /** Null when the text is no value of the type. */
     static Object fromText(String text, Type type) {

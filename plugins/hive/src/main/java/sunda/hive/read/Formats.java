@@ -64,6 +64,10 @@ public final class Formats {
         return new Layout(pair.inputFormat(), serde.orElse(pair.serde()), all, columns);
     }
 
+    static boolean isAvro(Layout layout) {
+        return layout.inputFormat().equals(AVRO) && layout.serde().equals(AVRO_SERDE);
+    }
+
     static boolean isOrc(Layout layout) {
         return layout.inputFormat().equals(ORC) && layout.serde().equals(ORC_SERDE);
     }

@@ -1,5 +1,10 @@
 package sunda.hive.read;
 
+import java.time.ZoneId;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginContext;
 import sunda.spi.PluginException;
@@ -11,7 +16,26 @@ import sunda.spi.ScannerFactory;
 public final class HiveScannerFactory implements ScannerFactory, AutoCloseable {
     public static final String NAME = "reader";
 
-    public HiveScannerFactory(PluginContext context) {}
+    /** They announce every file. Held here, since a logger that is collected forgets its level. */
+    private static final List<Logger> TALKATIVE = Stream.of(
+                    "org.apache.orc",
+                    "org.apache.parquet",
+                    "org.apache.hadoop.hive",
+                    "org.apache.hadoop.io.compress",
+                    "org.apache.hadoop.conf.Configuration.deprecation")
+            .map(Logger::getLogger)
+            .toList();
+
+    static {
+        TALKATIVE.forEach(logger -> logger.setLevel(Level.WARNING));
+    }
+
+    private final PreparedCache cache = new PreparedCache();
+    private final ZoneId zone;
+
+    public HiveScannerFactory(PluginContext context) {
+        zone = context.timeZone();
+    }
 
     @Override
     public String name() {
@@ -20,9 +44,20 @@ public final class HiveScannerFactory implements ScannerFactory, AutoCloseable {
 
     @Override
     public Scanner open(ScanContext context) {
-        throw new PluginException(ErrorKind.UNSUPPORTED, "Hive files cannot be read yet");
+        Split split = Split.decode(
+                context.split()
+                        .orElseThrow(
+                                () -> new PluginException(
+                                        ErrorKind.INVALID_INPUT,
+                                        "hive:reader reads only planned splits; use CREATE EXTERNAL TABLE ... STORED AS hive, or a catalog")));
+        PreparedCache.Entry entry = cache.acquire(
+                new PreparedCache.Key(context.properties(), split.shape(), context.columns()),
+                () -> new Prepared(context.properties(), split.decodedShape(), context.columns(), zone));
+        return new HiveScanner(entry.prepared, split, () -> cache.release(entry));
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        cache.close();
+    }
 }

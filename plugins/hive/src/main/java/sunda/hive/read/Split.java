@@ -34,6 +34,18 @@ record Split(ByteBuffer shape, List<String> partitionValues, FilePart part) {
         });
     }
 
+    Shape decodedShape() {
+        try {
+            return Shape.decode(shape.array());
+        } catch (IOException | RuntimeException e) {
+            throw foreign(e);
+        }
+    }
+
+    private static PluginException foreign(Exception cause) {
+        return new PluginException(ErrorKind.INVALID_INPUT, "this is no split of the hive plugin", cause);
+    }
+
     static Split decode(byte[] bytes) {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
         try {
@@ -52,7 +64,7 @@ record Split(ByteBuffer shape, List<String> partitionValues, FilePart part) {
                             WritableUtils.readVLong(in),
                             WritableUtils.readVLong(in)));
         } catch (IOException | RuntimeException e) {
-            throw new PluginException(ErrorKind.INVALID_INPUT, "this is not a split of the hive plugin", e);
+            throw foreign(e);
         }
     }
 }

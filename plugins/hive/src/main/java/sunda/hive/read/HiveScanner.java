@@ -1,0 +1,126 @@
+package sunda.hive.read;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import sunda.spi.BatchWriter;
+import sunda.spi.ColumnWriter;
+import sunda.spi.ErrorKind;
+import sunda.spi.Field;
+import sunda.spi.PluginException;
+import sunda.spi.Scanner;
+
+/** Moves the rows of a split into the host's batches, with their partition's values. */
+final class HiveScanner implements Scanner {
+    /** Cancellation is noticed between steps. */
+    private static final int STEP_ROWS = 1024;
+
+    private final Prepared prepared;
+    private final Split split;
+    private final Runnable release;
+    private List<Object> constants;
+    private Rows rows;
+    private volatile boolean cancelled;
+    private Thread running;
+
+    HiveScanner(Prepared prepared, Split split, Runnable release) {
+        this.prepared = prepared;
+        this.split = split;
+        this.release = release;
+    }
+
+    @Override
+    public List<Field> columns() {
+        return prepared.fields();
+    }
+
+    @Override
+    public boolean next(BatchWriter batch) {
+        runOn(Thread.currentThread());
+        try {
+            return fill(batch);
+        } catch (Exception | LinkageError | StackOverflowError e) {
+            checkCancelled();
+            throw ReadFailures.explain(prepared.storage(), split.part().path(), e);
+        } finally {
+            runOn(null);
+        }
+    }
+
+    private boolean fill(BatchWriter batch) throws Exception {
+        checkCancelled();
+        if (rows == null) {
+            constants = new ArrayList<>();
+            for (Prepared.Constant constant : prepared.constants()) {
+                constants.add(PartitionValues.parse(
+                        constant.field(), split.partitionValues().get(constant.position())));
+            }
+            rows = prepared.open(split.part());
+        }
+        while (!batch.isFull()) {
+            int count = rows.copy(batch, Math.min(STEP_ROWS, batch.remainingRows()));
+            // A library may take an interrupted read for the end of its file.
+            checkCancelled();
+            if (count == 0) {
+                return false;
+            }
+            for (int i = 0; i < constants.size(); i++) {
+                repeat(batch.column(prepared.constants().get(i).slot()), constants.get(i), count);
+            }
+            batch.endRows(count);
+        }
+        return true;
+    }
+
+    private static void repeat(ColumnWriter column, Object value, int count) {
+        byte[] text = value instanceof String string ? string.getBytes(StandardCharsets.UTF_8) : null;
+        for (int row = 0; row < count; row++) {
+            if (text != null) {
+                column.appendBytes(text, 0, text.length);
+            } else {
+                column.appendObject(value);
+            }
+        }
+    }
+
+    private synchronized void runOn(Thread thread) {
+        running = thread;
+        if (thread == null && cancelled) {
+            // The thread is the host's, and its next call may serve another query.
+            Thread.interrupted();
+        }
+    }
+
+    /** The interrupt ends the pauses between a file system's retries. */
+    @Override
+    public synchronized void cancel() {
+        cancelled = true;
+        if (running != null) {
+            running.interrupt();
+        }
+    }
+
+    private void checkCancelled() {
+        if (cancelled) {
+            throw new PluginException(ErrorKind.CANCELLED, "the query was cancelled");
+        }
+    }
+
+    @Override
+    public Map<String, Long> statistics() {
+        return rows == null ? Map.of() : Map.of("file_bytes", split.part().length());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            if (rows != null) {
+                rows.close();
+            }
+        } finally {
+            release.run();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package sunda.hive.read;
+
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import sunda.hadoop.Storage;
+import sunda.spi.ErrorKind;
+import sunda.spi.Field;
+import sunda.spi.PluginException;
+
+/** What the splits of one scan share, if they have one shape. Thread-safe, and owns its storage. */
+final class Prepared implements AutoCloseable {
+    /** @param position its place among the partition columns */
+    record Constant(int slot, int position, Field field) {}
+
+    private final Storage storage;
+    private final Configuration configuration;
+    private final List<Field> fields;
+    private final List<Constant> constants = new ArrayList<>();
+    private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
+    private final Shape shape;
+    private final Projection projection;
+    private final ZoneId zone;
+    private Rows.Opener opener;
+
+    /** Does no I/O. */
+    Prepared(Map<String, String> properties, Shape shape, Optional<List<Field>> wanted, ZoneId zone) {
+        this.shape = shape;
+        this.zone = zone;
+        List<FieldSchema> all = Stream.concat(shape.tableColumns().stream(), shape.partitionColumns().stream())
+                .toList();
+        fields = wanted.orElseGet(() -> all.stream().map(HiveTypes::toField).toList());
+        List<String> names = all.stream().map(FieldSchema::getName).toList();
+        int[] positions = Names.byName(fields.stream().map(Field::name).toList(), names);
+        int dataColumns = shape.tableColumns().size();
+        List<Projection.Column> columns = new ArrayList<>();
+        for (int slot = 0; slot < positions.length; slot++) {
+            Field field = fields.get(slot);
+            int position = positions[slot];
+            if (position < 0) {
+                throw new PluginException(ErrorKind.NOT_FOUND, "the table has no column '" + field.name() + "'");
+            } else if (position >= dataColumns) {
+                constants.add(new Constant(slot, position - dataColumns, field));
+            } else {
+                columns.add(new Projection.Column(
+                        slot,
+                        position,
+                        new Target(
+                                field.name(),
+                                field.type(),
+                                HiveTypes.parse(all.get(position).getType()))));
+            }
+        }
+        projection = new Projection(names.subList(0, dataColumns), columns);
+        try (Storage opened = Storage.open(properties)) {
+            configuration = opened.configuration();
+            storage = opened.share();
+        }
+    }
+
+    List<Field> fields() {
+        return fields;
+    }
+
+    List<Constant> constants() {
+        return constants;
+    }
+
+    Storage storage() {
+        return storage;
+    }
+
+    Rows open(FilePart part) throws Exception {
+        Path path = storage.path(part.path());
+        String root = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
+        FileSystem fileSystem = fileSystems.get(root);
+        if (fileSystem == null) {
+            fileSystem = path.getFileSystem(configuration);
+            fileSystems.put(root, fileSystem);
+        }
+        return opener().open(new DataFile(fileSystem, path, part));
+    }
+
+    private synchronized Rows.Opener opener() throws IOException {
+        if (opener == null) {
+            Layout layout = shape.layout();
+            if (Formats.isParquet(layout)) {
+                boolean byPosition = layout.flag("parquet.column.index.access");
+                opener = file -> ParquetRows.open(file, projection, byPosition, zone);
+            } else if (Formats.isOrc(layout)) {
+                String positional = layout.parameters().get("orc.force.positional.evolution");
+                opener = file -> OrcRows.open(file, projection, positional, zone);
+            } else if (Formats.isAvro(layout)) {
+                opener =
+                        new AvroOpener(AvroFiles.declaredSchema(layout, storage).orElse(null), projection, zone);
+            } else {
+                opener = new InputFormatOpener(layout, projection, configuration, zone);
+            }
+        }
+        return opener;
+    }
+
+    @Override
+    public void close() {
+        storage.close();
+    }
+}
