@@ -1,9 +1,10 @@
 package sunda.hive.plan;
 
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import sunda.hive.cache.BoundedCache;
@@ -38,8 +39,8 @@ public final class CatalogCaches implements AutoCloseable {
     /** What the lists that are still being filled hold. */
     final AtomicLong pendingBytes = new AtomicLong();
 
-    /** The running loads whose results are still wanted. */
-    private final Set<Load> loads = new HashSet<>();
+    /** The views that no refresh has overtaken. Only they may write. */
+    private final Set<TableCaches> current = Collections.newSetFromMap(new WeakHashMap<>());
 
     private boolean closed;
 
@@ -52,15 +53,22 @@ public final class CatalogCaches implements AutoCloseable {
         summaries = pool.open(CacheKind.FILE_SUMMARY, limits.apply(CacheKind.FILE_SUMMARY));
     }
 
-    /** A cheap view, through which a table is looked up and scanned. Case does not matter in the names. */
-    public TableCaches table(String database, String table) {
-        return new TableCaches(this, new TableName(database, table));
+    /**
+     * A cheap view, through which one statement looks a table up and scans it. A refresh ends its right to fill the
+     * caches, since what it loads may stem from the old table. Case does not matter in the names.
+     */
+    public synchronized TableCaches table(String database, String table) {
+        TableCaches view = new TableCaches(this, new TableName(database, table));
+        if (!closed) {
+            current.add(view);
+        }
+        return view;
     }
 
     /** Drops all that is known of a table, its partitions and their files, and the results of loads that still run. */
     public synchronized void refresh(String database, String table) {
         TableName name = new TableName(database, table);
-        loads.removeIf(load -> load.table.equals(name));
+        current.removeIf(view -> view.name.equals(name));
         all().forEach(cache -> cache.removeIf(key -> key.table().equals(name)));
     }
 
@@ -68,44 +76,17 @@ public final class CatalogCaches implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        loads.clear();
+        current.clear();
         all().forEach(BoundedCache::close);
     }
 
-    /** Call this before reading what may be published. */
-    synchronized Load beginLoad(TableName table) {
-        Load load = new Load(table);
-        if (!closed) {
-            loads.add(load);
+    synchronized void publish(TableCaches view, Runnable writes) {
+        if (current.contains(view)) {
+            writes.run();
         }
-        return load;
     }
 
     private List<BoundedCache<Key, ?>> all() {
         return List.of(schemas, partitions, lists, summaries);
-    }
-
-    /** The right to write to the caches, which a refresh takes away. */
-    final class Load implements AutoCloseable {
-        private final TableName table;
-
-        private Load(TableName table) {
-            this.table = table;
-        }
-
-        void publish(Runnable writes) {
-            synchronized (CatalogCaches.this) {
-                if (loads.remove(this)) {
-                    writes.run();
-                }
-            }
-        }
-
-        @Override
-        public void close() {
-            synchronized (CatalogCaches.this) {
-                loads.remove(this);
-            }
-        }
     }
 }

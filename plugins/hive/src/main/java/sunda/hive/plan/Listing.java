@@ -6,19 +6,18 @@ import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import sunda.hive.plan.CatalogCaches.Key;
-import sunda.hive.plan.CatalogCaches.Load;
 
 /** Lists a cold directory, and fills a candidate for the cache on the side. For one thread at a time. */
 final class Listing {
     private static final Logger LOG = Logger.getLogger(Listing.class.getName());
     private static final int FILE_BYTES = 48;
 
+    private final TableCaches table;
     private final CatalogCaches catalog;
     private final Folders folders;
     private final Key listKey;
     private final Key summaryKey;
     private final FileWalk walk;
-    private final Load load;
 
     /** Null once it has passed a limit. */
     private List<DataFile> candidate = new ArrayList<>();
@@ -28,12 +27,12 @@ final class Listing {
     private String lastFolder;
 
     Listing(TableCaches table, Folders folders, Directory directory) {
+        this.table = table;
         catalog = table.catalog;
         this.folders = folders;
         listKey = table.key(directory.location());
         summaryKey = table.key(directory.partition());
         walk = new FileWalk(folders, directory.location(), catalog.settings.recursive, directory.mustExist());
-        load = table.beginLoad();
         reserve(listKey.bytes());
     }
 
@@ -86,7 +85,7 @@ final class Listing {
     }
 
     void publish() {
-        load.publish(() -> {
+        table.publish(() -> {
             catalog.summaries.put(summaryKey, fileBytes, summaryKey.bytes());
             if (candidate != null) {
                 catalog.lists.put(listKey, List.copyOf(candidate), reserved);
@@ -96,7 +95,6 @@ final class Listing {
 
     void close() {
         dropCandidate();
-        load.close();
         try {
             walk.close();
         } catch (IOException | RuntimeException e) {

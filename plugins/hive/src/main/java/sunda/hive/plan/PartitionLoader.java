@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import sunda.hive.plan.CatalogCaches.Key;
-import sunda.hive.plan.CatalogCaches.Load;
 import sunda.hive.plan.Figures.Figure;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
@@ -54,16 +53,14 @@ final class PartitionLoader<L> {
         }
         scan.figures.add(Figure.PARTITION_CALLS, 1);
         scan.figures.raise(Figure.LARGEST_PARTITION_BATCH, names.size());
-        try (Load load = table.beginLoad()) {
-            List<Partition<L>> found =
-                    fetcher.fetch(names).stream().map(this::sharingLayout).toList();
-            checkAnswers(names, found);
-            int dropped = names.size() - found.size();
-            scan.figures.add(Figure.PARTITIONS_DROPPED, dropped);
-            Map<L, Long> shares = sharesOfLayouts(found);
-            scan.unlessStopped(() -> load.publish(() -> remember(found, shares, dropped > 0)));
-            scan.loaded(found.stream().map(this::directory).toList(), true);
-        }
+        List<Partition<L>> found =
+                fetcher.fetch(names).stream().map(this::sharingLayout).toList();
+        checkAnswers(names, found);
+        int dropped = names.size() - found.size();
+        scan.figures.add(Figure.PARTITIONS_DROPPED, dropped);
+        Map<L, Long> shares = sharesOfLayouts(found);
+        scan.unlessStopped(() -> table.publish(() -> remember(found, shares, dropped > 0)));
+        scan.loaded(found.stream().map(this::directory).toList(), true);
     }
 
     /** A repeated partition would double its rows, and one under another name would pass for a dropped one. */

@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import sunda.hadoop.Storage;
 import sunda.hive.plan.CatalogCaches.Key;
-import sunda.hive.plan.CatalogCaches.Load;
 import sunda.hive.plan.CatalogCaches.TableName;
 
 /** One table's part of a catalog's caches, and its scans. Loaders run on the caller's thread, under no lock. */
@@ -20,7 +19,7 @@ public final class TableCaches {
     private record Names(List<String> names) {}
 
     final CatalogCaches catalog;
-    private final TableName name;
+    final TableName name;
 
     TableCaches(CatalogCaches catalog, TableName name) {
         this.catalog = catalog;
@@ -37,25 +36,21 @@ public final class TableCaches {
         if (cached != null) {
             return Optional.of(type.cast(cached));
         }
-        try (Load load = beginLoad()) {
-            Optional<T> loaded = loader.get();
-            loaded.ifPresent(table -> {
-                long bytes = key.bytes() + Sizes.ofDescribed(table);
-                load.publish(() -> catalog.schemas.put(key, table, bytes));
-            });
-            return loaded;
-        }
+        Optional<T> loaded = loader.get();
+        loaded.ifPresent(table -> {
+            long bytes = key.bytes() + Sizes.ofDescribed(table);
+            publish(() -> catalog.schemas.put(key, table, bytes));
+        });
+        return loaded;
     }
 
     public List<String> partitionNames(Supplier<List<String>> loader) {
         return cachedPartitionNames().orElseGet(() -> {
-            try (Load load = beginLoad()) {
-                Key key = key(WHOLE);
-                List<String> names = List.copyOf(loader.get());
-                long bytes = key.bytes() + names.stream().mapToLong(Sizes::of).sum();
-                load.publish(() -> catalog.partitions.put(key, new Names(names), bytes));
-                return names;
-            }
+            Key key = key(WHOLE);
+            List<String> names = List.copyOf(loader.get());
+            long bytes = key.bytes() + names.stream().mapToLong(Sizes::of).sum();
+            publish(() -> catalog.partitions.put(key, new Names(names), bytes));
+            return names;
         });
     }
 
@@ -117,7 +112,8 @@ public final class TableCaches {
         return new Key(name, item);
     }
 
-    Load beginLoad() {
-        return catalog.beginLoad(name);
+    /** Does nothing if the table was refreshed, or the catalog closed, since this view was made. */
+    void publish(Runnable writes) {
+        catalog.publish(this, writes);
     }
 }

@@ -1,0 +1,113 @@
+package sunda.hive.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import sunda.spi.ErrorKind;
+
+class LocalListingTest extends Rig {
+    @TempDir
+    Path folder;
+
+    @Test
+    void hiddenAndEmptyFilesAreSkipped() throws IOException {
+        write("a", "sub/b", "_SUCCESS", ".a.crc", "_temporary/c", ".hive-staging/delta_1_1/d", "sub/_e");
+        Files.createFile(folder.resolve("empty"));
+        assertThat(names(folder)).containsExactlyInAnyOrder("a", "sub/b");
+        caches = catalog(PlanSettings.RECURSIVE, "false");
+        assertThat(names(folder)).containsExactly("a");
+    }
+
+    @Test
+    void namesStayText() throws IOException {
+        write("k=a%2Fb c/12:30 [x]*?#.txt");
+        assertThat(names(folder)).containsExactly("k=a%2Fb c/12:30 [x]*?#.txt");
+        DataFile file = DataFiles.first(storage, folder.toString(), settings()).orElseThrow();
+        assertThat(Path.of(file.path().toUri())).hasSize(file.length());
+        assertThat(storage.path(file.location())).isEqualTo(file.path());
+    }
+
+    @Test
+    void aLocationMayBeOneFileOrMissing() throws IOException {
+        write("_only", "other");
+        assertThat(names(folder.resolve("_only"))).containsExactly("_only");
+        assertThat(names(folder.resolve("absent/too"))).isEmpty();
+        assertFails(() -> DataFiles.first(storage, folder + "/absent", settings()), ErrorKind.NOT_FOUND, "absent");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"base_0000005", "base_5_v0000009", "delta_0000001_0000001_0000", "delete_delta_2_2"})
+    void aTransactionalLayoutIsRefused(String name) throws IOException {
+        write(name + "/bucket_00000");
+        assertFails(() -> names(folder), ErrorKind.UNSUPPORTED, name, "transactional");
+        caches = catalog(PlanSettings.RECURSIVE, "false");
+        assertFails(() -> names(folder), ErrorKind.UNSUPPORTED, name, "transactional");
+    }
+
+    @Test
+    void namesThatOnlyLookTransactionalAreRead() throws IOException {
+        write("base_1", "base_camp/a", "delta_7/b");
+        assertThat(names(folder)).hasSize(3);
+    }
+
+    @Test
+    void linksAreFollowedUnlessTheyCycleOrLeadNowhere() throws IOException {
+        write("real/a");
+        Path table = Files.createDirectory(folder.resolve("table"));
+        Files.createSymbolicLink(table.resolve("link"), folder.resolve("real"));
+        assertThat(names(table)).containsExactly("table/link/a");
+
+        Files.createSymbolicLink(folder.resolve("real/back"), table);
+        assertFails(() -> names(table), ErrorKind.INVALID_INPUT, "table/link/back", "cycle");
+        Path broken = Files.createSymbolicLink(folder.resolve("broken"), folder.resolve("absent"));
+        assertFails(() -> names(broken), ErrorKind.EXTERNAL, "broken");
+        Path loop = Files.createSymbolicLink(folder.resolve("loop"), folder.resolve("loop"));
+        assertFails(() -> names(loop), ErrorKind.EXTERNAL, "loop");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "/part"})
+    void whatVanishesInMidListingFailsTheScan(String inside) throws IOException {
+        write("a" + inside, "b" + inside);
+        SplitSource source = scan(folder);
+        String other = pull(source, 1).get(0).endsWith("/a" + inside) ? "b" : "a";
+        Files.delete(folder.resolve(other + inside));
+        Files.deleteIfExists(folder.resolve(other));
+        assertFails(() -> drain(source), ErrorKind.NOT_FOUND, "missing");
+    }
+
+    @Test
+    void aFolderRemovedInMidListingFailsTheScan() throws IOException {
+        write("t/a");
+        SplitSource source = scan(folder.resolve("t"));
+        pull(source, 1);
+        Files.delete(folder.resolve("t/a"));
+        Files.delete(folder.resolve("t"));
+        assertFails(() -> drain(source), ErrorKind.NOT_FOUND, "missing");
+    }
+
+    private void write(String... names) throws IOException {
+        for (String name : names) {
+            Files.createDirectories(folder.resolve(name).getParent());
+            Files.writeString(folder.resolve(name), "row");
+        }
+    }
+
+    private SplitSource scan(Path location) {
+        caches.refresh("db", "t");
+        return table("t").scanDirectory(storage, location.toString(), WHOLE_FILES);
+    }
+
+    private List<String> names(Path location) {
+        return drain(scan(location)).stream()
+                .map(split -> split.substring(("file:" + folder + "/").length()))
+                .toList();
+    }
+}
