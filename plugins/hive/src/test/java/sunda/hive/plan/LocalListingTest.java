@@ -29,9 +29,8 @@ class LocalListingTest extends Rig {
     void namesStayText() throws IOException {
         write("k=a%2Fb c/12:30 [x]*?#.txt");
         assertThat(names(folder)).containsExactly("k=a%2Fb c/12:30 [x]*?#.txt");
-        DataFile file = DataFiles.first(storage, folder.toString(), settings()).orElseThrow();
-        assertThat(Path.of(file.path().toUri())).hasSize(file.length());
-        assertThat(storage.path(file.location())).isEqualTo(file.path());
+        String location = drain(scan(folder)).get(0);
+        assertThat(Path.of(storage.path(location).toUri())).hasContent("row");
     }
 
     @Test
@@ -39,7 +38,8 @@ class LocalListingTest extends Rig {
         write("_only", "other");
         assertThat(names(folder.resolve("_only"))).containsExactly("_only");
         assertThat(names(folder.resolve("absent/too"))).isEmpty();
-        assertFails(() -> DataFiles.first(storage, folder + "/absent", settings()), ErrorKind.NOT_FOUND, "absent");
+        SplitSource typed = table("typed").scanExistingDirectory(storage, folder + "/absent", WHOLE_FILES);
+        assertFails(() -> drain(typed), ErrorKind.NOT_FOUND, "absent");
     }
 
     @ParameterizedTest

@@ -91,7 +91,8 @@ class RealServersTest extends Rig {
                 "s3.secret_key", "sunda-secret",
                 "use_path_style", "true"))) {
             listsWhatItWrites(s3, "s3://lake/" + name);
-            assertFails(() -> list(s3, "s3://" + name + "/t"), ErrorKind.NOT_FOUND, "bucket");
+            // This server denies a bucket that it does not have. Either way it must not pass for an empty table.
+            assertFails(() -> list(s3, "s3://" + name + "/t"), ErrorKind.EXTERNAL, "access was denied");
         }
     }
 

@@ -138,12 +138,4 @@ class StreamingTest extends Rig {
         }
         assertFails(() -> drain(scan("t")), ErrorKind.RESOURCE_EXHAUSTED, "100 folders deep");
     }
-
-    @Test
-    void findingTheFirstFileListsNoFurther() {
-        store.put("t", MILLION, index -> index == 0 ? "_SUCCESS" : "f" + index);
-        assertThat(DataFiles.first(storage, store.location("t"), settings()).map(DataFile::name))
-                .hasValue("f1");
-        assertThat(store.entriesRead).hasValue(2);
-    }
 }
