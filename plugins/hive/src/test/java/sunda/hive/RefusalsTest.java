@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hive.metastore.api.CreateTableRequest;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -41,7 +42,15 @@ class RefusalsTest extends CatalogFixture {
                 Table table = own.table("t_" + kind, files, "");
                 table.setTableType("MANAGED_TABLE");
                 table.setParameters(Map.of("transactional", "true", "transactional_properties", kind));
-                own.client.create_table(table);
+                if (hive == 2) {
+                    own.client.create_table(table);
+                } else {
+                    // Hive 4 places such a table itself, and takes it only from a client that claims to write it.
+                    files.unsetLocation();
+                    CreateTableRequest request = new CreateTableRequest(table);
+                    request.setProcessorCapabilities(List.of("HIVEFULLACIDWRITE", "HIVEMANAGEDINSERTWRITE"));
+                    own.client.create_table_req(request);
+                }
                 assertThatThrownBy(() -> other.table(own.name, "t_" + kind))
                         .hasMessageContainingAll(own.name + ".t_" + kind, "transactional", "copy it with Hive");
             }
