@@ -5,6 +5,7 @@ import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.serde2.ColumnProjectionUtils;
@@ -19,9 +20,10 @@ import sunda.spi.PluginException;
 
 /** Reads files through the InputFormat and the SerDe that their table names. */
 final class InputFormatOpener implements Rows.Opener {
-    /** Pure Java, where Hadoop's own need a native library or do not exist. */
-    private static final String CODECS =
-            "io.airlift.compress.zstd.ZstdCodec,io.airlift.compress.lzo.LzopCodec,io.airlift.compress.lzo.LzoCodec";
+    /** Hadoop's own need a native library, do not exist, or take a block that is cut short for the end of the file. */
+    private static final String CODECS = Stream.of("zstd.Zstd", "lzo.Lzop", "lzo.Lzo", "snappy.Snappy", "lz4.Lz4")
+            .map(name -> "io.airlift.compress." + name + "Codec")
+            .collect(Collectors.joining(","));
 
     /** None of these is thread-safe, and all are slow to make. */
     private record Tools(JobConf job, InputFormat<?, ?> format, CompressionCodecFactory codecs, Decoder decoder) {}

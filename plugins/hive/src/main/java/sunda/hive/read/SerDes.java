@@ -64,7 +64,8 @@ final class SerDes {
         properties.put(
                 "columns.types",
                 layout.columns().stream().map(FieldSchema::getType).collect(Collectors.joining(":")));
-        properties.put("columns.comments", "");
+        // RegexSerDe needs one for each column, and empty ones are dropped.
+        properties.put("columns.comments", String.join("\0", names));
         properties.put("serialization.lib", layout.serde());
         properties.putIfAbsent("name", "sunda");
         return properties;
