@@ -166,7 +166,7 @@ impl Query {
         result
     }
 
-    fn watch(&self, target: Arc<dyn Interruptible>) -> Watch<'_> {
+    pub(crate) fn watch(&self, target: Arc<dyn Interruptible>) -> Watch<'_> {
         self.0.running.lock().push(Arc::clone(&target));
         Watch(self, target)
     }
@@ -230,7 +230,7 @@ impl Query {
 }
 
 /// While this lives, cancelling the query interrupts the target.
-struct Watch<'a>(&'a Query, Arc<dyn Interruptible>);
+pub(crate) struct Watch<'a>(&'a Query, Arc<dyn Interruptible>);
 
 impl Drop for Watch<'_> {
     fn drop(&mut self) {

@@ -1,50 +1,18 @@
-"""Spark's side of the benchmark of Hive functions. Prints one JSON object on standard output.
-
-Spark 3.5 needs JAVA_HOME to be a JDK 17.
-"""
+"""Spark's side of the benchmark of Hive functions. Prints one JSON object on standard output."""
 
 import argparse
 import json
-import os
 import statistics
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from local_spark import local_spark
 from pyspark.sql import Row, SparkSession
 
 WARM_UPS = 2
 TIMED_RUNS = 5
 CREATE_MASK = "CREATE TEMPORARY FUNCTION mask_text AS 'bench.hive.MaskText'"
 CREATE_TOTAL = "CREATE TEMPORARY FUNCTION total AS 'bench.hive.SumLongs'"
-
-
-@contextmanager
-def spark_session(jar: Path) -> Iterator[SparkSession]:
-    """Runs Spark on two cores and on loopback, with all of its files in a temporary folder."""
-    with tempfile.TemporaryDirectory(prefix="spark-bench-") as scratch:
-        os.chdir(scratch)  # Derby and the warehouse use the working folder.
-        os.environ.update(SPARK_LOCAL_IP="127.0.0.1", SPARK_LOCAL_HOSTNAME="localhost", SPARK_LOCAL_DIRS=scratch)
-        settings = {
-            "spark.driver.bindAddress": "127.0.0.1",
-            "spark.driver.host": "127.0.0.1",
-            "spark.driver.memory": "3g",
-            "spark.driver.extraClassPath": str(jar),
-            "spark.driver.extraJavaOptions": f'"-Djava.io.tmpdir={scratch}"',
-            "spark.hadoop.hive.exec.scratchdir": f"{scratch}/hive",
-            "spark.sql.shuffle.partitions": "2",
-            # At its default of 128 groups, Spark stops hashing a Hive aggregate and sorts every row.
-            "spark.sql.objectHashAggregate.sortBased.fallbackThreshold": str(2**21),
-            "spark.ui.enabled": "false",
-            "spark.ui.showConsoleProgress": "false",
-        }
-        spark = SparkSession.builder.master("local[2]").config(map=settings).enableHiveSupport().getOrCreate()
-        try:
-            yield spark
-        finally:
-            spark.stop()
 
 
 def measure(spark: SparkSession, query: str) -> tuple[float, list[Row]]:
@@ -92,7 +60,12 @@ def main() -> None:
     for mode in (warm_mode, first_mode):
         mode.add_argument("jar", type=existing_path, help="the jar with the classes of bench.hive")
     arguments = parser.parse_args()
-    with spark_session(arguments.jar) as spark:
+    settings = {
+        "spark.driver.extraClassPath": str(arguments.jar),
+        # At its default of 128 groups, Spark stops hashing a Hive aggregate and sorts every row.
+        "spark.sql.objectHashAggregate.sortBased.fallbackThreshold": str(2**21),
+    }
+    with local_spark(settings) as spark:
         result = warm(spark, arguments.parquet) if arguments.mode == "warm" else first(spark)
         print(json.dumps(result), flush=True)
 

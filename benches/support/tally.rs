@@ -83,7 +83,12 @@ impl Peer {
     }
 
     pub(crate) fn read(&mut self, sums: bool) -> Outcome<Tally> {
-        writeln!(self.process.stdin.as_ref().ok_or("no input")?, "{}", if sums { "sum" } else { "count" })?;
+        self.ask(if sums { "sum" } else { "count" })
+    }
+
+    /// Sends a line, and gives the line of JSON that comes back.
+    pub(crate) fn ask<T: serde::de::DeserializeOwned>(&mut self, request: &str) -> Outcome<T> {
+        writeln!(self.process.stdin.as_ref().ok_or("no input")?, "{request}")?;
         let line = (&mut self.answers).lines().next().ok_or("a peer failed")??;
         Ok(serde_json::from_str(&line)?)
     }

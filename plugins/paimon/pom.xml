@@ -46,7 +46,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
+          <argLine>-Xcheck:jni -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>

@@ -32,7 +32,7 @@ pub enum Comparison {
 }
 
 /// A condition on a row, in SQL's three-valued logic. Columns are named as in the table's schema.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Filter {
     /// A column, compared with the one value of an array.

@@ -18,7 +18,7 @@ use crate::scan::{ScanSpec, Scanner, find_column};
 use crate::secrets::redact;
 
 /// What is needed from a table. By default, every column of every row.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct ScanRequest {
     columns: Option<Vec<String>>,
@@ -42,16 +42,21 @@ impl ScanRequest {
     pub fn limit(self, rows: u64) -> Self {
         Self { limit: Some(rows), ..self }
     }
+
+    #[cfg(feature = "sql")]
+    pub(crate) fn has_limit(&self) -> bool {
+        self.limit.is_some()
+    }
 }
 
 /// A part of a scan: plain bytes without secrets, which a plan of the same request can scan in any process.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Split(Vec<u8>);
+pub struct Split(Arc<[u8]>);
 
 impl Split {
     /// A split from what [`as_bytes`](Self::as_bytes) gave.
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self(bytes)
+        Self(bytes.into())
     }
 
     /// Its bytes, which only its plugin understands.
@@ -71,6 +76,7 @@ pub struct ScanPlan {
     properties: Properties,
     /// Absent for a table that one scan reads whole.
     handle: Option<Arc<Handle>>,
+    splits_depend_on_columns: bool,
     /// Locked while Java lists, which it does for one thread at a time.
     exhausted: Mutex<bool>,
     statistics: Mutex<BTreeMap<String, i64>>,
@@ -94,6 +100,7 @@ impl ScanPlan {
             scanner: table.factory.clone(),
             properties: Vec::new(),
             handle: None,
+            splits_depend_on_columns: true,
             exhausted: Mutex::new(false),
             statistics: Mutex::default(),
         };
@@ -137,6 +144,7 @@ impl ScanPlan {
         self.scanner = table.factory.plugin().factory(&reply.data.text()?, FactoryKind::Scanner)?;
         self.properties = reply.data.properties()?;
         self.description = redact(&reply.data.text()?).into_owned();
+        self.splits_depend_on_columns = reply.data.flag()?;
         Ok(())
     }
 
@@ -163,16 +171,41 @@ impl ScanPlan {
         }
         let Some(handle) = &self.handle else {
             *exhausted = true;
-            return Ok(vec![Split(Vec::new())]);
+            return Ok(vec![Split::from_bytes(Vec::new())]);
         };
         let mut request = Encoder::default();
         request.count(max.max(1));
         let call = handle.call(Operation::NextSplits, self.context.query.as_ref()).request(request);
         let mut reply = call.run()?.data;
-        let splits = reply.list(|reply| reply.bytes().map(Split))?;
+        let splits = reply.list(|reply| reply.bytes().map(Split::from_bytes))?;
         *self.statistics.lock() = reply.statistics()?;
         *exhausted = splits.is_empty();
         Ok(splits)
+    }
+
+    /// Whether [`next_splits`](Self::next_splits) can be called without a wait. If not, the wakeup rings when it can.
+    #[cfg(feature = "sql")]
+    pub(crate) fn has_splits_ready(&self, max: usize, wakeup: u64) -> Result<bool> {
+        let exhausted = self.exhausted.lock();
+        let Some(handle) = self.handle.as_ref().filter(|_| !*exhausted) else { return Ok(true) };
+        let mut request = Encoder::default();
+        request.count(max).optional_number(Some(wakeup));
+        handle.call(Operation::AwaitSplits, self.context.query.as_ref()).request(request).run()?.data.flag()
+    }
+
+    /// The part of the plan's own request that its splits depend on.
+    #[cfg(feature = "sql")]
+    pub(crate) fn basis_in(&self, request: &ScanRequest) -> ScanRequest {
+        // Even an unhandled filter decides whether the plugin may use the limit.
+        if request.limit.is_some() {
+            return request.clone();
+        }
+        let marked = request.filters.iter().zip(&self.filter_support);
+        ScanRequest {
+            columns: request.columns.clone().filter(|_| self.splits_depend_on_columns),
+            filters: marked.filter(|(_, mark)| **mark != FilterSupport::Unhandled).map(|(it, _)| it.clone()).collect(),
+            limit: None,
+        }
     }
 
     /// The plugin's own totals of the planning so far, such as `partitions_read` and `partitions_total`.

@@ -105,6 +105,12 @@ impl Table {
         &self.context
     }
 
+    /// Whether both are one pinned state that a plugin plans.
+    #[cfg(feature = "sql")]
+    pub(crate) fn is_same_pin(&self, other: &Self) -> bool {
+        matches!((&self.source, &other.source), (Source::Planned(a), Source::Planned(b)) if Arc::ptr_eq(a, b))
+    }
+
     /// The columns. One that the plugin cannot read has type `Null`, and fails only the plans that ask for it.
     pub fn schema(&self) -> SchemaRef {
         Arc::clone(&self.schema)

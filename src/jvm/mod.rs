@@ -18,6 +18,7 @@ mod preflight;
 pub(crate) mod process;
 mod protocol;
 mod scratch;
+mod wakeup;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -33,6 +34,8 @@ pub(crate) use log::warn;
 pub(crate) use options::{file_system_jars, jars_in, sorted_entries};
 pub(crate) use pool::Pool;
 pub(crate) use protocol::{Decoder, Encoder, Operation};
+#[cfg(feature = "sql")]
+pub(crate) use wakeup::Wakeup;
 
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};

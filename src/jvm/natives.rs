@@ -4,16 +4,17 @@ use jni::objects::{JByteArray, JClass};
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, NativeMethod, jni_str, native_method};
 
-use super::{bridge, log};
+use super::{bridge, log, wakeup};
 
 type JniResult<T> = jni::errors::Result<T>;
 
 pub(super) fn register(env: &mut Env, class: &JClass) -> JniResult<()> {
-    const METHODS: [NativeMethod; 2] = [
+    const METHODS: [NativeMethod; 3] = [
+        native_method! { static fn wake(wakeup: jlong) },
         native_method! { static fn grow(frame: jlong, node: jlong, rows: jlong, data_bytes: jlong) -> jboolean },
         native_method! { static fn log(level: jint, plugin: jbyte[], logger: jbyte[], message: jbyte[]), fn = write_log },
     ];
-    // SAFETY: the macro checks each function against its signature, and Java declares both methods static.
+    // SAFETY: the macro checks each function against its signature, and Java declares these methods static.
     unsafe { env.register_native_methods(class, &METHODS) }
 }
 
@@ -32,6 +33,11 @@ fn grow(_: &mut Env, _: JClass, frame: jlong, node: jlong, rows: jlong, data_byt
     // SAFETY: Java passes the frame of a call that is still running, from one thread at a time: its column writers
     // refuse to grow once that call has released them.
     Ok(unsafe { bridge::grow_output(frame as usize, node as usize, rows as usize, data_bytes as usize) })
+}
+
+fn wake(_: &mut Env, _: JClass, number: jlong) -> JniResult<()> {
+    wakeup::ring(number as u64);
+    Ok(())
 }
 
 fn write_log(

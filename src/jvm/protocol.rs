@@ -39,6 +39,8 @@ pub(crate) enum Operation {
     ResolveTable,
     OpenTable,
     PlanScan,
+    #[cfg_attr(not(feature = "sql"), expect(dead_code))]
+    AwaitSplits,
     NextSplits,
     ResolveQuery,
     ResolveVersion,
@@ -56,7 +58,7 @@ impl Operation {
         use Operation::*;
         matches!(self, LoadFunction | OpenScanner | OpenWriter | OpenCatalog | OpenTable | ListSchemas | ListTables)
             || matches!(self, ResolveTable | ResolveQuery | ResolveVersion | ResolveSystemTable)
-            || matches!(self, RefreshTable | PlanScan | NextSplits | PlanWrite)
+            || matches!(self, RefreshTable | PlanScan | AwaitSplits | NextSplits | PlanWrite)
     }
 }
 

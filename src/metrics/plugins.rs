@@ -1,10 +1,11 @@
-//! Series by plugin and factory. Their labels are names of folders and of factories, never anything from a query.
+//! Series by plugin and factory. Their labels are names of folders, factories and caches, never anything from a query.
 
 use super::families::Kind::{Counter, Gauge};
 use super::families::{Families, Family};
 use crate::plugin::{PluginState, PluginStatus};
 
 const ADDRESS: &[&str] = &["factory", "plugin"];
+const CACHE: &[&str] = &["cache", "plugin"];
 
 pub(super) const FAMILIES: &[Family] = &[
     Family(
@@ -22,6 +23,12 @@ pub(super) const FAMILIES: &[Family] = &[
     Family("sunda_plugin_heap_allocated_bytes_total", Counter, ADDRESS, "Java heap that calls allocated."),
     Family("sunda_plugin_native_bytes", Gauge, ADDRESS, "Native memory that is lent to running calls."),
     Family("sunda_plugin_open_handles", Gauge, ADDRESS, "Java objects that the host holds."),
+    // These come with the JVM's readings.
+    Family("sunda_plugin_cache_hits_total", Counter, CACHE, "Lookups that a cache answered."),
+    Family("sunda_plugin_cache_misses_total", Counter, CACHE, "Lookups that a cache could not answer."),
+    Family("sunda_plugin_cache_evictions_total", Counter, CACHE, "Entries dropped for a budget or for their age."),
+    Family("sunda_plugin_cache_entries", Gauge, CACHE, "Entries in a cache."),
+    Family("sunda_plugin_cache_bytes", Gauge, CACHE, "Java heap that a cache's entries hold, estimated."),
 ];
 
 pub(super) fn add(families: &mut Families, plugins: &[PluginStatus]) {

@@ -101,7 +101,8 @@ impl Registry {
     fn load(&self, jvm: &'static Jvm, name: &str, folder: &Path) -> Result<Arc<Plugin>> {
         let mut request = Encoder::default();
         request.text(name).text(&self.config.home().to_string_lossy()).text(&folder.to_string_lossy());
-        request.text(&self.config.time_zone).count(API_VERSION.0).count(API_VERSION.1);
+        request.text(&self.config.time_zone).count(self.config.planning_threads);
+        request.optional_number(self.config.plugin_cache_size).count(API_VERSION.0).count(API_VERSION.1);
         let file_systems = jvm::file_system_jars(&self.config);
         request.text(&self.config.jni_plugin_hadoop_conf_dir.to_string_lossy()).count(file_systems.len());
         for jar in file_systems {

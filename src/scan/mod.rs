@@ -62,6 +62,9 @@ impl Scanner {
     /// As [`next_batch`](Self::next_batch), on Sunda's own threads. Works under any async runtime, and dropping the
     /// future loses no batch.
     pub async fn next_batch_async(&mut self) -> Result<Option<RecordBatch>> {
+        if self.shared.try_lock().is_some_and(|shared| shared.source.has_ended()) {
+            return self.next_batch();
+        }
         // A scanner that has no rows yet, as when it waits for a connection, gives its thread back.
         loop {
             let shared = Arc::clone(&self.shared);

@@ -79,6 +79,10 @@ impl Source {
         &self.handle
     }
 
+    pub(super) fn has_ended(&self) -> bool {
+        self.ended
+    }
+
     pub(super) fn statistics(&self) -> &BTreeMap<String, i64> {
         &self.statistics
     }

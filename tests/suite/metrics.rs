@@ -6,7 +6,7 @@ use sunda::prometheus::{Registry, TextEncoder};
 use crate::lifecycle::create_foreign_jvm;
 use crate::support::*;
 
-fn scrape(sunda: &Sunda) -> String {
+pub(crate) fn scrape(sunda: &Sunda) -> String {
     let registry = Registry::new();
     registry.register(sunda.collector()).unwrap();
     TextEncoder::new().encode_to_string(&registry.gather()).unwrap()

@@ -183,7 +183,7 @@ impl SchemaProvider for OverlaySchema {
         Ok(match (overlay.0.scope.resolve(&self.full_name(name), overlay.0.view_depth).await?, &self.host) {
             (Some(Resolved::Table(table)), _) => {
                 let names = overlay.names_for_planner(table.schema().fields(), true);
-                Some(Arc::new(PluginTable::renamed(table, &names)))
+                Some(Arc::new(PluginTable::in_statement(table, &names, self.overlay.0.scope.memo())))
             }
             (Some(Resolved::View(plan, text)), _) => {
                 let names = overlay.names_for_planner(plan.schema().fields(), true);

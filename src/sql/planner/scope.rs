@@ -1,8 +1,8 @@
 //! What one statement sees: a snapshot of the definitions, and each table pinned once.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 
 use arrow::datatypes::SchemaRef;
 use datafusion::catalog::TableProvider;
@@ -13,6 +13,7 @@ use datafusion::logical_expr::{DdlStatement, LogicalPlan};
 use datafusion::sql::parser::Statement;
 use datafusion::sql::planner::object_name_to_table_reference;
 use datafusion::sql::sqlparser::ast;
+use parking_lot::Mutex;
 
 use super::Access;
 use super::calls::rewrite_calls;
@@ -28,7 +29,7 @@ use crate::error::Error;
 use crate::sql::Session;
 use crate::sql::definitions::{Definitions, FunctionEntry, Relation};
 use crate::sql::syntax::{FunctionName, Mentions, Place, Tokens, respell};
-use crate::sql::tables::list_tables;
+use crate::sql::tables::{ScanMemo, list_tables};
 
 const MAX_VIEW_DEPTH: usize = 16;
 
@@ -46,6 +47,7 @@ struct Shared {
     /// With the statement's query.
     sunda: Sunda,
     pins: Pins,
+    memo: Mutex<Weak<ScanMemo>>,
     used: AtomicBool,
 }
 
@@ -60,7 +62,7 @@ impl Scope {
     pub(in crate::sql) fn new(session: &Session, definitions: Arc<Definitions>, sunda: &Sunda) -> Self {
         let (session, sunda) = (session.clone(), sunda.clone());
         let pins = Pins::new(Arc::clone(&definitions), sunda.clone());
-        let shared = Shared { session, definitions, sunda, pins, used: AtomicBool::new(false) };
+        let shared = Shared { session, definitions, sunda, pins, memo: Mutex::default(), used: AtomicBool::new(false) };
         Self { shared: Arc::new(shared), defaults: None, access: Access::Full }
     }
 
@@ -78,6 +80,16 @@ impl Scope {
     /// Makes a name stand for a past state of a table.
     pub(super) fn name_version(&self, past: ResolvedTableReference, current: ResolvedTableReference, version: Version) {
         self.shared.pins.name_version(past, current, version);
+    }
+
+    /// Made for the statement's first plugin table.
+    pub(super) fn memo(&self) -> Option<Arc<ScanMemo>> {
+        self.sunda().config().enable_external_scan_task_reuse.then(|| {
+            let mut shared = self.shared.memo.lock();
+            let memo = shared.upgrade().unwrap_or_default();
+            *shared = Arc::downgrade(&memo);
+            memo
+        })
     }
 
     pub(super) fn sunda(&self) -> &Sunda {

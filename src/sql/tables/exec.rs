@@ -42,10 +42,9 @@ struct Run {
 impl JavaScanExec {
     /// It gets a partition for each split, up to `max_partitions`.
     pub(super) async fn new(queue: Arc<SplitQueue>, schema: SchemaRef, max_partitions: usize) -> Result<Self> {
-        let (table, fetching) = (queue.table.clone(), Arc::clone(&queue));
-        let fetch = move || Ok((fetching.prefetch(max_partitions)?, fetching.plan()?.description().to_owned()));
-        let (splits, description) = table.context().pool.run(fetch).await?;
-        let partitions = splits.clamp(1, max_partitions.max(1));
+        let (table, description) = (queue.table.clone(), queue.plan()?.description().to_owned());
+        let splits = queue.start(max_partitions).await?;
+        let partitions = splits.unwrap_or(usize::MAX).clamp(1, max_partitions.max(1));
         let properties = PlanProperties::new(
             EquivalenceProperties::new(schema),
             Partitioning::UnknownPartitioning(partitions),
@@ -63,7 +62,7 @@ impl JavaScanExec {
             .get(partition)
             .ok_or_else(|| crate::Error::internal(format!("a scan has no partition {partition}")))?
         {
-            *run = Run { queue: Arc::new(run.queue.again()), started: vec![false; run.started.len()] };
+            *run = Run { queue: run.queue.again(), started: vec![false; run.started.len()] };
         }
         run.started[partition] = true;
         Ok(Arc::clone(&run.queue))
@@ -114,11 +113,9 @@ impl ExecutionPlan for JavaScanExec {
         let (sender, output) = (stream.tx(), self.schema());
         let read = async move {
             let mut statistics = std::collections::HashMap::new();
-            loop {
+            while let Some(split) = queue.next().await? {
                 let opening = Arc::clone(&queue);
-                let Some(mut scanner) = queue.table.context().pool.run(move || opening.open_next()).await? else {
-                    return Ok(());
-                };
+                let mut scanner = queue.table.context().pool.run(move || opening.plan()?.scan(&split)).await?;
                 splits.add(1);
                 while let Some(batch) = scanner.next_batch_async().await? {
                     java_time.add_duration(scanner.take_java_time());
@@ -136,6 +133,7 @@ impl ExecutionPlan for JavaScanExec {
                     counter.add(total.max(0) as usize);
                 }
             }
+            Ok(())
         };
         // Only once its rows are wanted, or a join's probe side would hold connections that its build side needs.
         let started = futures::stream::once(async move {

@@ -2,6 +2,7 @@
 
 mod exec;
 mod filters;
+mod memo;
 mod sink;
 mod splits;
 
@@ -25,6 +26,7 @@ use datafusion::physical_plan::filter::FilterExecBuilder;
 use crate::catalog::{Catalog, Filter, FilterSupport, ScanRequest, Table};
 use crate::error::{Error, ErrorKind, listing};
 use exec::JavaScanExec;
+pub(super) use memo::ScanMemo;
 pub(super) use sink::JavaSink;
 use splits::SplitQueue;
 
@@ -83,17 +85,18 @@ pub(super) struct PluginTable {
     table: Table,
     /// The table's columns, under the names that the statement uses.
     schema: SchemaRef,
+    memo: Option<Arc<ScanMemo>>,
 }
 
 impl PluginTable {
     pub(super) fn new(table: Table) -> Self {
-        Self { schema: table.schema(), table }
+        Self { schema: table.schema(), table, memo: None }
     }
 
-    pub(super) fn renamed(table: Table, names: &[String]) -> Self {
+    pub(super) fn in_statement(table: Table, names: &[String], memo: Option<Arc<ScanMemo>>) -> Self {
         let columns = table.schema();
         let fields = columns.fields().iter().zip(names).map(|(field, name)| field.as_ref().clone().with_name(name));
-        Self { schema: Arc::new(Schema::new(fields.collect::<Vec<Field>>())), table }
+        Self { schema: Arc::new(Schema::new(fields.collect::<Vec<Field>>())), table, memo }
     }
 
     fn to_filter(&self, expr: &Expr) -> Option<Filter> {
@@ -106,7 +109,7 @@ impl PluginTable {
         let request = ScanRequest::default().columns(columns.iter().map(|column| schema.field(*column).name()));
         let request = filters.iter().cloned().fold(request, ScanRequest::filter);
         let request = limit.into_iter().fold(request, |request, limit| request.limit(limit as u64));
-        let queue = Arc::new(SplitQueue::new(self.table.clone(), request));
+        let queue = SplitQueue::new(self.table.clone(), request);
         let planning = Arc::clone(&queue);
         self.table.context().pool.run(move || planning.plan().map(drop)).await?;
         Ok(queue)
@@ -167,6 +170,9 @@ impl TableProvider for PluginTable {
             missing.sort_unstable();
             columns.extend(missing);
         };
+        if let Some(memo) = &self.memo {
+            memo.share(&queue).await?;
+        }
         let schema = Arc::new(self.schema.project(&columns)?);
         let scan = Arc::new(JavaScanExec::new(queue, Arc::clone(&schema), state.config().target_partitions()).await?);
         let Some(predicate) = predicate else { return Ok(scan) };

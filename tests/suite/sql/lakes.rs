@@ -55,6 +55,16 @@ fn all_three_run_in_one_query_and_explain_themselves() {
 }
 
 #[test]
+fn a_self_join_lists_its_table_once() {
+    let sql = with_tables();
+    for format in FORMATS {
+        let join = format!("SELECT count(*) FROM {format} a JOIN {format} b ON a.id = b.id");
+        assert_eq!(sql.run(&join), ["20000"]);
+        assert_eq!(sql.run(&format!("EXPLAIN ANALYZE {join}")).join("").matches("splits_reused=").count(), 1);
+    }
+}
+
+#[test]
 fn a_join_with_a_database_builds_on_the_smaller_side_in_either_order() {
     let (sql, database) = (with_tables(), Database::postgres());
     database.run("CREATE TABLE small AS SELECT generate_series(1, 10)::bigint AS id");

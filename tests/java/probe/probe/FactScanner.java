@@ -51,6 +51,9 @@ record FactScanner(String ask, String name) implements Scanner {
             case "property" -> System.getProperty(name);
             case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();
             case "heap" -> heapAfterCollection();
+            case "listed" -> GatedPlan.LISTED.getAndSet(0);
+            case "open-gate" -> GatedPlan.GATE.complete(null);
+            case "at-gate" -> GatedPlan.GATE.getNumberOfDependents();
             case "log" -> log();
             case "hadoop-schemes" -> hadoopSchemes();
             default -> throw new IllegalArgumentException(ask);

@@ -71,7 +71,7 @@ record NumbersCatalog(Map<String, String> properties) implements Catalog, Table 
 
     @Override
     public ScanPlan plan(ScanRequest request) {
-        return new Plan(properties, request);
+        return properties.containsKey("splits") ? new GatedPlan(properties, request) : new Plan(properties, request);
     }
 
     private static final class Plan implements ScanPlan {

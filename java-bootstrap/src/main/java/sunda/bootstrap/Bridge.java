@@ -80,6 +80,7 @@ final class Bridge {
             case RESOLVE_TABLE -> CatalogCalls.table(call);
             case OPEN_TABLE -> CatalogCalls.openTable(call);
             case PLAN_SCAN -> CatalogCalls.plan(call);
+            case AWAIT_SPLITS -> CatalogCalls.awaitSplits(call);
             case NEXT_SPLITS -> CatalogCalls.nextSplits(call);
             case RESOLVE_QUERY -> CatalogCalls.query(call);
             case RESOLVE_VERSION -> CatalogCalls.version(call);

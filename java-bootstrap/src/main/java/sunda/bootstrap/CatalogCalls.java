@@ -2,6 +2,8 @@ package sunda.bootstrap;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import sunda.spi.Catalog;
 import sunda.spi.CatalogFactory;
 import sunda.spi.FilterSupport;
@@ -94,6 +96,20 @@ final class CatalogCalls {
             reply.count(mark.ordinal());
         }
         reply.text(plan.scanner()).properties(plan.scannerProperties()).text(plan.describe());
+        reply.flag(plan.splitsDependOnColumns());
+    }
+
+    /** Replies whether splits are ready now. If they are not, the wakeup rings when they are. */
+    static void awaitSplits(Call call) throws Exception {
+        Decoder request = call.request();
+        CompletionStage<?> ready = call.resource(ScanPlan.class).whenReady(request.count());
+        long wakeup = request.optionalNumber().orElseThrow();
+        AtomicBoolean rung = new AtomicBoolean();
+        ready.whenComplete((result, failure) -> {
+            rung.set(true);
+            Natives.wake(wakeup);
+        });
+        call.reply().flag(rung.get());
     }
 
     static void nextSplits(Call call) throws Exception {

@@ -10,9 +10,11 @@ import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** The JVM's own figures, as samples that {@code src/metrics/jvm.rs} knows by name. Times are in milliseconds. */
+/** The JVM's and its plugins' figures, as samples that {@code src/metrics} knows by name. Times are in milliseconds. */
 final class JvmReadings {
     private final Encoder reply;
 
@@ -26,6 +28,7 @@ final class JvmReadings {
         readings.collectors();
         readings.threads();
         readings.runtime();
+        readings.caches();
         readings.reply.flag(false);
     }
 
@@ -88,6 +91,23 @@ final class JvmReadings {
         for (Thread.State state : Thread.State.values()) {
             add("jvm_threads_state", counts[state.ordinal()], state.name());
         }
+    }
+
+    /** Several hosts in one process may each have loaded a plugin, and a series must appear once. */
+    private void caches() {
+        Map<List<String>, Long> totals = new HashMap<>();
+        for (LoadedPlugin plugin : LoadedPlugin.running()) {
+            plugin.caches()
+                    .forEach((cache, reading) -> Map.of(
+                                    "hits_total", reading.hits(),
+                                    "misses_total", reading.misses(),
+                                    "evictions_total", reading.evictions(),
+                                    "entries", reading.entries(),
+                                    "bytes", reading.bytes())
+                            .forEach((figure, value) ->
+                                    totals.merge(List.of(figure, cache, plugin.name()), value, Long::sum)));
+        }
+        totals.forEach((key, total) -> add("sunda_plugin_cache_" + key.get(0), total, key.get(1), key.get(2)));
     }
 
     private void runtime() {

@@ -7,17 +7,33 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import sunda.spi.CacheStatistics;
 import sunda.spi.Factory;
 import sunda.spi.Plugin;
 import sunda.spi.PluginContext;
 
 /** A started plugin, with its class loader and its factories. */
 final class LoadedPlugin implements Handle {
-    private record Context(Path home, Path directory, ZoneId timeZone) implements PluginContext {}
+    private record Context(Path home, Path directory, ZoneId timeZone, int planningThreads, OptionalLong cacheSize)
+            implements PluginContext {
+        @Override
+        public long cacheBytes() {
+            return cacheSize.orElseGet(PluginContext.super::cacheBytes);
+        }
+    }
+
+    private static final int MAX_CACHES = 16;
+
+    /** The plugins that have started and are not closed. */
+    private static final Set<LoadedPlugin> RUNNING = ConcurrentHashMap.newKeySet();
 
     private final PluginClassLoader loader;
     private final Map<String, Factory> factories = new HashMap<>();
+    private final Set<String> cacheNames = ConcurrentHashMap.newKeySet();
     private Plugin started;
 
     private LoadedPlugin(PluginClassLoader loader) {
@@ -28,7 +44,12 @@ final class LoadedPlugin implements Handle {
     static void load(Call call) throws Exception {
         Decoder request = call.request();
         String name = request.text();
-        Context context = new Context(Path.of(request.text()), Path.of(request.text()), ZoneId.of(request.text()));
+        Context context = new Context(
+                Path.of(request.text()),
+                Path.of(request.text()),
+                ZoneId.of(request.text()),
+                request.count(),
+                request.optionalNumber());
         PluginFolder folder = new PluginFolder(context.directory());
         folder.requireApiVersion(request.count(), request.count());
         for (String jdkPackage : folder.opens()) {
@@ -45,6 +66,7 @@ final class LoadedPlugin implements Handle {
         Plugin plugin = loaded.findProvider();
         plugin.start(context);
         loaded.started = plugin;
+        RUNNING.add(loaded);
         call.reply()
                 .texts(loaded.register(plugin.catalogs()))
                 .texts(loaded.register(plugin.scanners()))
@@ -76,6 +98,28 @@ final class LoadedPlugin implements Handle {
         return names;
     }
 
+    static Set<LoadedPlugin> running() {
+        return RUNNING;
+    }
+
+    String name() {
+        return loader.getName();
+    }
+
+    /** The names become labels, so their number is bounded. A plugin that throws here has none. */
+    Map<String, CacheStatistics> caches() {
+        enter(Thread.currentThread());
+        try {
+            Map<String, CacheStatistics> caches = new HashMap<>(Map.copyOf(started.caches()));
+            caches.keySet()
+                    .removeIf(name ->
+                            !cacheNames.contains(name) && !(cacheNames.size() < MAX_CACHES && cacheNames.add(name)));
+            return caches;
+        } catch (RuntimeException | LinkageError e) {
+            return Map.of();
+        }
+    }
+
     /** Rust has already checked the name and the kind. */
     <T extends Factory> T factory(String name, Class<T> kind) {
         return kind.cast(factories.get(name));
@@ -94,6 +138,7 @@ final class LoadedPlugin implements Handle {
 
     @Override
     public void close() throws Exception {
+        RUNNING.remove(this);
         try (loader) {
             if (started != null) {
                 started.stop();

@@ -7,6 +7,9 @@ final class Natives {
     /** Serves {@link sunda.spi.internal.Allocator#grow}; false when the memory is refused. */
     static native boolean grow(long frame, long node, long rows, long dataBytes);
 
+    /** Resumes the task that waits under this number, if one still does. Any thread may call it. */
+    static native void wake(long wakeup);
+
     /**
      * Writes to the host's log. Text crosses as UTF-8, which JNI's own strings are not.
      *

@@ -32,6 +32,7 @@ enum Operation {
     RESOLVE_TABLE,
     OPEN_TABLE,
     PLAN_SCAN,
+    AWAIT_SPLITS,
     NEXT_SPLITS,
     RESOLVE_QUERY,
     RESOLVE_VERSION,

@@ -14,6 +14,7 @@ import sunda.hive.read.HiveTypes;
 import sunda.hive.read.Layout;
 import sunda.hive.read.Schemas;
 import sunda.spi.Field;
+import sunda.spi.TimeUnit;
 
 /**
  * The columns of a table without a metastore.
@@ -22,7 +23,7 @@ import sunda.spi.Field;
  */
 record FolderColumns(List<FieldSchema> schemas, List<Field> fields, int knownInFiles) {
     /** A SerDe may have other columns or types than those declared, which the host then picks and converts. */
-    static FolderColumns declared(Layout layout, List<Field> declared, Storage storage) {
+    static FolderColumns declared(Layout layout, List<Field> declared, Storage storage, TimeUnit timestampUnit) {
         List<FieldSchema> schemas = Schemas.columns(layout, storage);
         // Hive's type does not say all that was declared, such as a timestamp's unit.
         List<Field> fields = schemas.stream()
@@ -31,14 +32,19 @@ record FolderColumns(List<FieldSchema> schemas, List<Field> fields, int knownInF
                                 && HiveTypes.toSchema(field).getType().equalsIgnoreCase(column.getType()))
                         .map(field -> new Field(column.getName(), field.type()))
                         .findFirst()
-                        .orElseGet(() -> HiveTypes.toField(column)))
+                        .orElseGet(() -> HiveTypes.toField(column, timestampUnit)))
                 .toList();
         return new FolderColumns(schemas, fields, 0);
     }
 
     /** Those of the SerDe or else of the first file, and then a string for each other key in that file's path. */
     static FolderColumns inferred(
-            Layout layout, Storage storage, TableCaches listing, String location, FolderKeys keys) {
+            Layout layout,
+            Storage storage,
+            TableCaches listing,
+            String location,
+            FolderKeys keys,
+            TimeUnit timestampUnit) {
         Path file = firstFile(storage, listing, location);
         List<FieldSchema> schemas = new ArrayList<>(Schemas.columns(layout, storage));
         if (schemas.isEmpty() && file == null) {
@@ -56,7 +62,11 @@ record FolderColumns(List<FieldSchema> schemas, List<Field> fields, int knownInF
                     .forEach(key -> schemas.add(new FieldSchema(key, "string", null)));
         }
         return new FolderColumns(
-                schemas, schemas.stream().map(HiveTypes::toField).toList(), inFiles);
+                schemas,
+                schemas.stream()
+                        .map(column -> HiveTypes.toField(column, timestampUnit))
+                        .toList(),
+                inFiles);
     }
 
     /** Found as a scan finds it, so that the same files are hidden. Null if there is none. */

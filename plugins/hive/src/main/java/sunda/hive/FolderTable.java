@@ -30,7 +30,8 @@ record FolderTable(
     private static final String SERDE = "serde";
 
     static FolderTable open(TableDefinition definition, Planner planner) {
-        UserProperties options = new UserProperties(definition.options(), List.of(LOCATION, FORMAT, SERDE));
+        UserProperties options = new UserProperties(
+                definition.options(), List.of(LOCATION, FORMAT, SERDE, UserProperties.TIMESTAMP_UNIT));
         String location = options.required(LOCATION, "the table's file or folder");
         Layout layout = layout(options, definition.columns());
         TableCaches listing =
@@ -38,8 +39,8 @@ record FolderTable(
         try (Storage storage = Storage.open(definition.options())) {
             FolderKeys keys = new FolderKeys(folderAt(storage, location));
             FolderColumns columns = definition.columns().isEmpty()
-                    ? FolderColumns.inferred(layout, storage, listing, location, keys)
-                    : FolderColumns.declared(layout, definition.columns(), storage);
+                    ? FolderColumns.inferred(layout, storage, listing, location, keys, options.timestampUnit())
+                    : FolderColumns.declared(layout, definition.columns(), storage, options.timestampUnit());
             return new FolderTable(storage.share(), listing, location, layout, keys, columns);
         }
     }

@@ -13,6 +13,7 @@ import sunda.metastore.Metastore;
 import sunda.spi.Catalog;
 import sunda.spi.PluginException;
 import sunda.spi.Table;
+import sunda.spi.TimeUnit;
 
 /** The tables of a metastore. Its connections and its storage last until it and all of its tables are closed. */
 final class HiveCatalog implements Catalog {
@@ -21,12 +22,14 @@ final class HiveCatalog implements Catalog {
     final Metastore metastore;
     final Storage storage;
     private final CatalogCaches caches;
+    private final TimeUnit timestampUnit;
     private final AtomicInteger holders = new AtomicInteger(1);
 
-    HiveCatalog(Metastore metastore, Storage storage, CatalogCaches caches) {
+    HiveCatalog(Metastore metastore, Storage storage, CatalogCaches caches, TimeUnit timestampUnit) {
         this.metastore = metastore;
         this.storage = storage;
         this.caches = caches;
+        this.timestampUnit = timestampUnit;
     }
 
     @Override
@@ -58,7 +61,9 @@ final class HiveCatalog implements Catalog {
 
     private Optional<TableFacts> lookUp(String schema, String name) {
         try {
-            return metastore.table(schema, name).map(table -> TableFacts.of(new Definition(table), storage));
+            return metastore
+                    .table(schema, name)
+                    .map(table -> TableFacts.of(new Definition(table), storage, timestampUnit));
         } catch (PluginException failure) {
             throw explained(schema + "." + name, failure);
         }

@@ -11,6 +11,7 @@ import sunda.spi.Catalog;
 import sunda.spi.CatalogFactory;
 import sunda.spi.Table;
 import sunda.spi.TableDefinition;
+import sunda.spi.TimeUnit;
 
 /** {@code hive:catalog}. */
 record HiveCatalogFactory(Planner planner) implements CatalogFactory {
@@ -25,7 +26,8 @@ record HiveCatalogFactory(Planner planner) implements CatalogFactory {
 
     @Override
     public Catalog open(Map<String, String> given) {
-        UserProperties properties = new UserProperties(given, List.of(METASTORE_TYPE, VERSION, "hive.metastore.uris"));
+        UserProperties properties = new UserProperties(
+                given, List.of(METASTORE_TYPE, VERSION, UserProperties.TIMESTAMP_UNIT, "hive.metastore.uris"));
         for (String key : properties.rest().keySet()) {
             if (!Metastore.takes(key)) {
                 throw UserProperties.unknown(key, "", properties.knownKeys());
@@ -36,8 +38,10 @@ record HiveCatalogFactory(Planner planner) implements CatalogFactory {
                     "property '" + METASTORE_TYPE + "' must be hms; only a Thrift metastore is supported");
         }
         PlanSettings settings = PlanSettings.read(given);
+        TimeUnit timestampUnit = properties.timestampUnit();
         try (Storage storage = Storage.open(given)) {
-            return new HiveCatalog(Metastore.open(given, storage), storage.share(), planner.catalog(settings));
+            return new HiveCatalog(
+                    Metastore.open(given, storage), storage.share(), planner.catalog(settings), timestampUnit);
         }
     }
 

@@ -10,6 +10,7 @@ import sunda.hive.read.PartitionValues;
 import sunda.spi.ErrorKind;
 import sunda.spi.Field;
 import sunda.spi.PluginException;
+import sunda.spi.TimeUnit;
 
 /** A table's partition columns, which turn a name such as {@code day=2024-01-01/kind=a%2Fb} into values. */
 final class PartitionKeys {
@@ -18,9 +19,11 @@ final class PartitionKeys {
     private final List<FieldSchema> columns;
     private final List<Field> fields;
 
-    PartitionKeys(List<FieldSchema> columns) {
+    PartitionKeys(List<FieldSchema> columns, TimeUnit timestampUnit) {
         this.columns = List.copyOf(columns);
-        fields = columns.stream().map(HiveTypes::toField).toList();
+        fields = columns.stream()
+                .map(column -> HiveTypes.toField(column, timestampUnit))
+                .toList();
     }
 
     List<FieldSchema> columns() {

@@ -14,6 +14,7 @@ import sunda.hive.read.Schemas;
 import sunda.spi.ErrorKind;
 import sunda.spi.Field;
 import sunda.spi.PluginException;
+import sunda.spi.TimeUnit;
 
 /**
  * A metastore's table that was found readable. Queries share it through the cache, so nothing in it may be changed.
@@ -22,7 +23,7 @@ import sunda.spi.PluginException;
  */
 record TableFacts(
         Definition definition, Layout layout, List<FieldSchema> dataColumns, PartitionKeys keys, List<Field> fields) {
-    static TableFacts of(Definition definition, Storage storage) {
+    static TableFacts of(Definition definition, Storage storage, TimeUnit timestampUnit) {
         definition.requireReadable();
         definition.location().ifPresent(location -> requirePlainFiles(definition, storage, location));
         Layout layout = Layout.of(definition.table(), definition.table().getSd());
@@ -33,9 +34,9 @@ record TableFacts(
                     "neither the metastore nor the SerDe has the columns of " + definition.name()
                             + "; declare them in Hive, or read its folder with CREATE EXTERNAL TABLE");
         }
-        PartitionKeys keys = new PartitionKeys(definition.partitionColumns());
+        PartitionKeys keys = new PartitionKeys(definition.partitionColumns(), timestampUnit);
         List<Field> fields = new ArrayList<>();
-        dataColumns.forEach(column -> fields.add(HiveTypes.toField(column)));
+        dataColumns.forEach(column -> fields.add(HiveTypes.toField(column, timestampUnit)));
         fields.addAll(keys.fields());
         return new TableFacts(definition, layout, dataColumns, keys, List.copyOf(fields));
     }

@@ -13,9 +13,12 @@ import sunda.hive.plan.PlanSettings;
 import sunda.spelling.Spelling;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.spi.TimeUnit;
 
 /** Sorts a user's properties by who reads them. No error shows a value, which may be a secret under the wrong key. */
 final class UserProperties {
+    static final String TIMESTAMP_UNIT = "hive.timestamp_unit";
+
     private static final List<String> STORAGE_KEYS = List.of(
             "s3.endpoint", "s3.region", "s3.access_key", "s3.secret_key", "use_path_style", "hadoop.config.resources");
 
@@ -41,6 +44,15 @@ final class UserProperties {
 
     String required(String key, String meaning) {
         return present(key).orElseThrow(() -> invalid("property '" + key + "' is missing; set it to " + meaning));
+    }
+
+    /** Microseconds reach every year that Hive has, and nanoseconds only 1677 to 2262, so the user chooses. */
+    TimeUnit timestampUnit() {
+        return switch (present(TIMESTAMP_UNIT).orElse("microsecond").strip().toLowerCase(Locale.ROOT)) {
+            case "microsecond" -> TimeUnit.MICROSECOND;
+            case "nanosecond" -> TimeUnit.NANOSECOND;
+            default -> throw invalid("property '" + TIMESTAMP_UNIT + "' must be microsecond or nanosecond");
+        };
     }
 
     /** Those that are not the caller's own, the storage's or the planner's. */

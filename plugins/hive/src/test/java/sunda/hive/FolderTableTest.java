@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hive.common.type.Timestamp;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,6 +115,17 @@ class FolderTableTest {
         write("0", "2024-01-02 03:04:05.123456789\n");
         assertThat(read(folder, List.of(new Field("at", Type.timestamp(TimeUnit.NANOSECOND))), "textfile"))
                 .containsExactly(row(LocalDateTime.parse("2024-01-02T03:04:05.123456789")));
+    }
+
+    @Test
+    void infersNanosecondsOnRequest() throws Exception {
+        String fine = "2024-01-02 03:04:05.123456789";
+        StoredAs.ORC.write(folder.resolve("0"), "at timestamp", row(Timestamp.valueOf(fine)));
+        assertThatThrownBy(() -> read(folder, List.of(), "orc")).isInstanceOf(PluginException.class);
+        assertThat(read(folder, List.of(), "orc", "hive.timestamp_unit", "Nanosecond"))
+                .containsExactly(row(LocalDateTime.parse(fine.replace(' ', 'T'))));
+        assertThatThrownBy(() -> open(folder, List.of(), "orc", "hive.timestamp_unit", "second"))
+                .hasMessageContaining("microsecond or nanosecond");
     }
 
     @Test

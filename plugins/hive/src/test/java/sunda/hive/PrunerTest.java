@@ -19,6 +19,7 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.junit.jupiter.api.Test;
 import sunda.spi.Filter;
 import sunda.spi.FilterSupport;
+import sunda.spi.TimeUnit;
 
 class PrunerTest {
     private record Cell(String text, Object value) {}
@@ -55,7 +56,7 @@ class PrunerTest {
     private static final List<Column> ALL =
             Stream.concat(KEYS.stream(), Stream.of(DATA)).toList();
     private static final PartitionKeys PARTITIONING = new PartitionKeys(
-            KEYS.stream().map(key -> new FieldSchema(key.name, key.type, null)).toList());
+            KEYS.stream().map(key -> new FieldSchema(key.name, key.type, null)).toList(), TimeUnit.MICROSECOND);
 
     private final Random random = new Random(8);
 

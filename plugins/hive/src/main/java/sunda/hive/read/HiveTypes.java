@@ -22,8 +22,7 @@ import sunda.spi.Type;
 public final class HiveTypes {
     private HiveTypes() {}
 
-    /** Timestamps are in microseconds, which reach every year that Hive has. */
-    public static Field toField(FieldSchema column) {
+    static Field toField(FieldSchema column) {
         return toField(column, TimeUnit.MICROSECOND);
     }
 
