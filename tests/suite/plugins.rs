@@ -37,8 +37,15 @@ fn two_plugins_run_their_own_versions_of_a_library_and_share_only_the_spi() {
         assert_eq!(resources, if visible { "true 1" } else { "false 0" }, "{class}");
     }
     assert_eq!(fact(&sunda, "two", "context-loader", ""), "true");
-    assert_eq!(fact(&sunda, "two", "opened", "java.nio"), "true");
-    assert_eq!(fact(&sunda, "two", "opened", "java.lang"), "false");
+}
+
+#[test]
+fn only_the_packages_that_a_plugin_lists_are_opened() {
+    // What any plugin opens is open to all of that JVM's.
+    isolated(|| {
+        let sunda = sunda();
+        assert_eq!(["java.nio", "java.lang"].map(|name| fact(&sunda, "probe", "opened", name)), ["true", "false"]);
+    });
 }
 
 #[test]
