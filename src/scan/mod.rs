@@ -81,15 +81,31 @@ impl Scanner {
         }
     }
 
-    /// The time in Java since the last call of this.
-    #[cfg(feature = "sql")]
-    pub(crate) fn take_java_time(&mut self) -> std::time::Duration {
-        std::mem::take(&mut self.shared.lock().source.java_time)
-    }
-
     /// The plugin's own totals for this scan, by name. Known once the stream has ended.
     pub fn statistics(&self) -> BTreeMap<String, i64> {
         self.shared.lock().source.statistics().clone()
+    }
+}
+
+/// For a caller that is already on Sunda's own threads.
+#[cfg(feature = "sql")]
+impl Scanner {
+    /// One call to Java. `None` at the end, and when that gave no rows yet.
+    pub(crate) fn next_batch_if_ready(&mut self) -> Result<Option<RecordBatch>> {
+        self.shared.lock().source.step().unwrap_or(Ok(None))
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.shared.lock().source.has_ended()
+    }
+
+    pub(crate) fn interruptible(&self) -> Arc<dyn Interruptible> {
+        Arc::clone(&self.handle) as _
+    }
+
+    /// The time in Java since the last call of this.
+    pub(crate) fn take_java_time(&mut self) -> std::time::Duration {
+        std::mem::take(&mut self.shared.lock().source.java_time)
     }
 }
 

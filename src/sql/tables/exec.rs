@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use arrow::array::{RecordBatch, RecordBatchOptions};
 use arrow::datatypes::SchemaRef;
 use datafusion::common::Statistics;
 use datafusion::common::stats::Precision;
@@ -22,6 +21,7 @@ use datafusion::physical_plan::{
 use futures::StreamExt;
 use parking_lot::Mutex;
 
+use super::reader::PartitionReader;
 use super::splits::SplitQueue;
 use crate::catalog::Table;
 
@@ -104,33 +104,15 @@ impl ExecutionPlan for JavaScanExec {
     }
 
     fn execute(&self, partition: usize, _: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
-        let (queue, schema, metrics) = (self.join_run(partition)?, self.schema(), self.metrics.clone());
-        let baseline = BaselineMetrics::new(&metrics, partition);
-        let splits = MetricBuilder::new(&metrics).counter("splits", partition);
-        let java_time = MetricBuilder::new(&metrics).subset_time("java_time", partition);
+        let mut reader = PartitionReader::new(self.join_run(partition)?, self.schema(), &self.metrics, partition);
+        let baseline = BaselineMetrics::new(&self.metrics, partition);
         // One batch is read ahead, so Java and the engine work at the same time.
-        let mut stream = RecordBatchReceiverStreamBuilder::new(Arc::clone(&schema), 1);
-        let (sender, output) = (stream.tx(), self.schema());
+        let mut stream = RecordBatchReceiverStreamBuilder::new(self.schema(), 1);
+        let sender = stream.tx();
         let read = async move {
-            let mut statistics = std::collections::HashMap::new();
-            while let Some(split) = queue.next().await? {
-                let opening = Arc::clone(&queue);
-                let mut scanner = queue.table.context().pool.run(move || opening.plan()?.scan(&split)).await?;
-                splits.add(1);
-                while let Some(batch) = scanner.next_batch_async().await? {
-                    java_time.add_duration(scanner.take_java_time());
-                    let rows = RecordBatchOptions::new().with_row_count(Some(batch.num_rows()));
-                    let batch = RecordBatch::try_new_with_options(Arc::clone(&schema), batch.into_parts().1, &rows)?;
-                    if sender.send(Ok(batch.record_output(&baseline))).await.is_err() {
-                        return Ok(());
-                    }
-                }
-                java_time.add_duration(scanner.take_java_time());
-                for (name, total) in scanner.statistics() {
-                    let counter = statistics
-                        .entry(name.clone())
-                        .or_insert_with(|| MetricBuilder::new(&metrics).counter(name, partition));
-                    counter.add(total.max(0) as usize);
+            while let Some(batch) = reader.next_batch().await? {
+                if sender.send(Ok(batch.record_output(&baseline))).await.is_err() {
+                    break;
                 }
             }
             Ok(())
@@ -140,7 +122,7 @@ impl ExecutionPlan for JavaScanExec {
             stream.spawn(read);
             stream.build()
         });
-        Ok(Box::pin(RecordBatchStreamAdapter::new(output, started.flatten())))
+        Ok(Box::pin(RecordBatchStreamAdapter::new(self.schema(), started.flatten())))
     }
 
     fn metrics(&self) -> Option<MetricsSet> {

@@ -3,6 +3,7 @@
 mod exec;
 mod filters;
 mod memo;
+mod reader;
 mod sink;
 mod splits;
 

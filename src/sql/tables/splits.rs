@@ -97,6 +97,12 @@ impl SplitQueue {
         }
     }
 
+    /// Never asks the plugin.
+    pub(super) fn next_if_waiting(&self) -> Option<Split> {
+        let mut state = self.state.lock();
+        if matches!(state.end, Some(Err(_))) { None } else { state.waiting.pop_front() }
+    }
+
     pub(super) fn statistics(&self) -> BTreeMap<String, i64> {
         let mut all = self.plan.get().and_then(|plan| plan.as_ref().ok()).map(ScanPlan::statistics).unwrap_or_default();
         let state = self.state.lock();
