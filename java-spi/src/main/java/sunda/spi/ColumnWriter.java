@@ -1,6 +1,7 @@
 package sunda.spi;
 
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -71,6 +72,17 @@ public interface ColumnWriter {
     void appendFloats(float[] values, int offset, int count);
 
     void appendDoubles(double[] values, int offset, int count);
+
+    /**
+     * Appends {@code count} rows, from {@code row} on, of an Arrow array of this column's type. Each buffer runs from its
+     * position to its limit, is little-endian, and is left as it was. For a list, map or struct, first append to the
+     * children all that those rows span, null rows too.
+     *
+     * @param validity null when no row is null
+     * @param values fixed-width values, a boolean's bits, or 32-bit offsets; null for a struct
+     * @param data what the offsets of a string or binary array point into; otherwise null
+     */
+    void appendArrow(int row, int count, ByteBuffer validity, ByteBuffer values, ByteBuffer data);
 
     /** Makes null a row that was already appended, as after a bulk append. */
     void setNull(int row);

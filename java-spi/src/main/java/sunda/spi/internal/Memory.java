@@ -1,5 +1,8 @@
 package sunda.spi.internal;
 
+import java.lang.ref.Reference;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import sun.misc.Unsafe;
 
 /** The one class that touches raw memory, so that the foreign memory API can replace it. Nothing is checked. */
@@ -99,6 +102,34 @@ public final class Memory {
     /** Copies from a primitive array; the offset and the length are in bytes. */
     public static void copyFromArray(Object array, long offset, long address, long bytes) {
         UNSAFE.copyMemory(array, base(array) + offset, null, address, bytes);
+    }
+
+    /** Copies from a buffer of any kind, starting at an absolute index. */
+    static void copyFromBuffer(ByteBuffer buffer, int index, long address, int bytes) {
+        if (buffer.isDirect()) {
+            UNSAFE.copyMemory(UNSAFE.getLong(buffer, DirectBuffers.ADDRESS) + index, address, bytes);
+            Reference.reachabilityFence(buffer);
+        } else if (buffer.hasArray()) {
+            copyFromArray(buffer.array(), buffer.arrayOffset() + index, address, bytes);
+        } else {
+            byte[] copy = new byte[bytes];
+            buffer.get(index, copy);
+            copyFromArray(copy, 0, address, bytes);
+        }
+    }
+
+    /** Apart, so that only those who pass a direct buffer depend on the JDK's field. */
+    private static final class DirectBuffers {
+        static final long ADDRESS = findAddress();
+
+        @SuppressWarnings("deprecation")
+        private static long findAddress() {
+            try {
+                return UNSAFE.objectFieldOffset(Buffer.class.getDeclaredField("address"));
+            } catch (NoSuchFieldException e) {
+                throw new IllegalStateException("this Java runtime hides the address of a direct buffer", e);
+            }
+        }
     }
 
     private static long base(Object array) {

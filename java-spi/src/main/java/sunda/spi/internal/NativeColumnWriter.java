@@ -2,6 +2,8 @@ package sunda.spi.internal;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -400,6 +402,96 @@ public final class NativeColumnWriter implements ColumnWriter {
         reserve(count);
         Memory.copyFromArray(source, (long) offset * width, values + (long) size * width, (long) count * width);
         size += count;
+    }
+
+    @Override
+    public void appendArrow(int row, int count, ByteBuffer valid, ByteBuffer source, ByteBuffer bytes) {
+        require(width > 0 || kind == Type.Kind.BOOLEAN || kind == Type.Kind.STRUCT, "appendArrow");
+        Objects.checkFromIndexSize(row, count, Integer.MAX_VALUE);
+        requireLive();
+        if (count == 0) {
+            return;
+        }
+        Bitmap validRows = valid == null ? Bitmap.ALL_SET : new Bitmap(valid, row, count);
+        if (validRows.nextClear(0) < count) {
+            requireNullable();
+        }
+        reserve(count);
+        if (kind == Type.Kind.STRUCT) {
+            requireChildren(size + count);
+        } else if (kind == Type.Kind.BOOLEAN) {
+            Bitmap bits = new Bitmap(source, row, count);
+            for (int i = 0; i < count; i++) {
+                Memory.putBit(values, size + i, bits.isSet(i));
+            }
+        } else if (isFixedWidth()) {
+            copy(source, (long) row * width, values + (long) size * width, (long) count * width);
+            requireInRange(count, validRows);
+        } else {
+            copySpans(row, count, source.slice().order(ByteOrder.LITTLE_ENDIAN), bytes);
+        }
+        for (int i = validRows.nextClear(0); i < count; i = validRows.nextClear(i + 1)) {
+            Memory.clearBit(validity, size + i);
+        }
+        size += count;
+    }
+
+    /** Copies offsets, moved to follow this column's last, and the bytes that they span. */
+    private void copySpans(int row, int count, ByteBuffer offsets, ByteBuffer bytes) {
+        Objects.checkFromIndexSize(4L * row, 4L * count + 4, offsets.limit());
+        int first = offsets.getInt(4 * row);
+        int last = first;
+        for (int i = 1; i <= count; i++) {
+            int next = offsets.getInt(4 * (row + i));
+            if (next < last || last < 0) {
+                throw invalid("an Arrow array has offsets that are negative or decrease");
+            }
+            last = next;
+            Memory.putInt(values + 4L * (size + i), end + (next - first));
+        }
+        int span = last - first;
+        if (children.length > 0) {
+            requireChildren(end + span);
+            batch.countBytes(span * elementBytes);
+        } else {
+            Objects.checkFromIndexSize(first, span, bytes.remaining());
+            if (span > dataCapacity - end) {
+                grow((long) size + count, (long) end + span);
+            }
+            copy(bytes, first, data + end, span);
+            batch.countBytes(span);
+        }
+        end += span;
+    }
+
+    private static void copy(ByteBuffer source, long offset, long address, long bytes) {
+        Objects.checkFromIndexSize(offset, bytes, source.remaining());
+        Memory.copyFromBuffer(source, source.position() + (int) offset, address, (int) bytes);
+    }
+
+    /** Checks the slots after the last row, for the types that do not take every pattern of bits. */
+    private void requireInRange(int count, Bitmap validRows) {
+        if (width < 16 && kind != Type.Kind.TIME) {
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            long at = values + (long) (size + i) * width;
+            long low = width == 4 ? Memory.getInt(at) : Memory.getLong(at);
+            boolean fits = low >= min && low <= max;
+            for (int word = 8; word < width; word += 8) {
+                fits &= Memory.getLong(at + word) == low >> 63;
+            }
+            if (fits || !validRows.isSet(i)) {
+                continue;
+            }
+            if (kind == Type.Kind.TIME) {
+                throw doesNotFit(low);
+            }
+            BigDecimal value = Decimals.read(at, width, type.scale());
+            if (value.precision() > type.precision()) {
+                throw doesNotFit(value);
+            }
+        }
     }
 
     void finish(int expectedSize) {
