@@ -21,6 +21,7 @@
     <module>java-udf</module>
     <module>java-writer</module>
     <module>jdbc</module>
+    <module>max-compute</module>
     <module>paimon</module>
   </modules>
 

@@ -1,0 +1,121 @@
+package sunda.maxcompute;
+
+import com.aliyun.odps.Odps;
+import com.aliyun.odps.account.Account;
+import com.aliyun.odps.account.AliyunAccount;
+import com.aliyun.odps.account.RequestSigner;
+import com.aliyun.odps.commons.transport.Request;
+import com.aliyun.odps.rest.RestClient;
+import com.aliyun.odps.table.configuration.RestOptions;
+import com.aliyun.odps.table.enviroment.Credentials;
+import com.aliyun.odps.table.enviroment.EnvironmentSettings;
+import java.util.concurrent.Callable;
+import sunda.spi.Cancellation;
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** The SDK, set up for one call, scanner or writer. One thread at a time uses it, and any may cancel it. */
+final class Service {
+    private static final long POLL_MILLIS = 250;
+
+    final Settings settings;
+    final BoundedTransport transport;
+    private final Account account;
+
+    Service(Settings settings, HttpClients clients) {
+        this.settings = settings;
+        transport = new BoundedTransport(settings, clients.get(settings.connectSeconds));
+        account = new AliyunAccount(settings.accessKey, settings.secretKey, settings.region) {
+            @Override
+            public RequestSigner getRequestSigner() {
+                return confining(super.getRequestSigner());
+            }
+        };
+    }
+
+    /** One that ends when the query of the host's current call is cancelled. */
+    static Service forCurrentCall(Settings settings, HttpClients clients) {
+        Service service = new Service(settings, clients);
+        Cancellation.onCancel(service.transport::cancel);
+        return service;
+    }
+
+    /** The SDK makes REST clients out of reach, and shows each to the signer just before it sends a request. */
+    private RequestSigner confining(RequestSigner signer) {
+        return new RequestSigner() {
+            @Override
+            public void sign(String resource, Request request) {
+                confine(request.getRestClient());
+                signer.sign(resource, request);
+            }
+        };
+    }
+
+    private void confine(RestClient client) {
+        client.disableDeprecatedLogger();
+        client.setRetryTimes(0);
+        try {
+            var field = RestClient.class.getDeclaredField("transport");
+            field.setAccessible(true);
+            field.set(client, transport);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("the plugin's folder holds another version of the MaxCompute SDK", e);
+        }
+    }
+
+    /** For metadata. */
+    Odps odps() {
+        Odps odps = new Odps(account);
+        odps.setEndpoint(settings.endpoint);
+        odps.setTunnelEndpoint(settings.tunnelEndpoint);
+        odps.setDefaultProject(settings.project);
+        // Otherwise the SDK may start billed SQL jobs to list an external project.
+        odps.options().setSkipCheckIfEpv2(true);
+        return odps;
+    }
+
+    com.aliyun.odps.Table table() {
+        return odps().tables().get(settings.project, settings.schema(), settings.table());
+    }
+
+    /** For sessions. With both endpoints and the mode given, the SDK looks up nothing and reads no environment. */
+    EnvironmentSettings environment() {
+        return EnvironmentSettings.newBuilder()
+                .inRemoteMode()
+                .withServiceEndpoint(settings.endpoint)
+                .withTunnelEndpoint(settings.tunnelEndpoint)
+                .withCredentials(Credentials.newBuilder().withAccount(account).build())
+                .withQuotaName(settings.quota)
+                .withRestOptions(RestOptions.newBuilder()
+                        .withRetryTimes(0)
+                        .withAsyncIntervalInMillis(POLL_MILLIS)
+                        .withAsyncTimeoutInSeconds(settings.sessionSeconds)
+                        .build())
+                .build();
+    }
+
+    /** Runs SDK code, and turns its failure into "cannot {@code action}". */
+    <T> T call(String action, Callable<T> code) {
+        try {
+            return code.call();
+        } catch (PluginException e) {
+            throw e;
+        } catch (Exception e) {
+            throw explain(action, e);
+        }
+    }
+
+    PluginException explain(String action, Exception failure) {
+        if (transport.isCancelled() || Thread.currentThread().isInterrupted()) {
+            return new PluginException(ErrorKind.CANCELLED, "the query was cancelled");
+        }
+        RequestFailure request = RequestFailure.within(failure).orElse(null);
+        if (request == null) {
+            return new PluginException(ErrorKind.EXTERNAL, "cannot " + action, failure);
+        }
+        return new PluginException(
+                request.isNotFound() ? ErrorKind.NOT_FOUND : ErrorKind.EXTERNAL,
+                "cannot " + action + ": " + request.getMessage(),
+                request.getCause());
+    }
+}
