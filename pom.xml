@@ -39,6 +39,7 @@
         <module>benches/lake/iceberg</module>
         <module>benches/lake/paimon</module>
         <module>benches/jdbc-baselines</module>
+        <module>benches/trino-baseline</module>
       </modules>
     </profile>
     <profile>

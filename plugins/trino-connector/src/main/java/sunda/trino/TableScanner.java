@@ -1,0 +1,113 @@
+package sunda.trino;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import sunda.spi.BatchWriter;
+import sunda.spi.Catalog;
+import sunda.spi.ErrorKind;
+import sunda.spi.Field;
+import sunda.spi.PluginException;
+import sunda.spi.ScanContext;
+import sunda.spi.ScanPlan;
+import sunda.spi.ScanRequest;
+import sunda.spi.Scanner;
+import sunda.spi.Table;
+
+/** Reads a table that the properties name, a split after another. */
+final class TableScanner implements Scanner {
+    private static final String SCHEMA = "schema";
+    private static final String TABLE = "table";
+
+    private final Connectors connectors;
+    private final Settings settings;
+    private final String schema;
+    private final String name;
+    private final Optional<List<Field>> wanted;
+    private final Map<String, Long> totals = new HashMap<>();
+    private volatile boolean cancelled;
+    private volatile SplitScanner current;
+
+    private Catalog catalog;
+    private Table table;
+    private ScanPlan plan;
+    private Map<String, String> splitProperties;
+
+    TableScanner(Connectors connectors, ScanContext context) {
+        this.connectors = connectors;
+        settings = Settings.parse(context.properties(), SCHEMA, TABLE);
+        schema = TrinoCatalog.lowerCase(Settings.required(context.properties(), SCHEMA));
+        name = TrinoCatalog.lowerCase(Settings.required(context.properties(), TABLE));
+        wanted = context.columns();
+    }
+
+    @Override
+    public List<Field> columns() throws Exception {
+        catalog = new TrinoCatalog(connectors.acquire(settings), settings);
+        table = catalog.table(schema, name)
+                .orElseThrow(() -> new PluginException(
+                        ErrorKind.NOT_FOUND,
+                        "the Trino connector '" + settings.connector() + "' has no table " + schema + "." + name));
+        List<Field> all = table.columns();
+        List<Field> columns = wanted.map(fields -> fields.stream()
+                        .map(field -> all.stream()
+                                .filter(own -> own.name().equals(field.name()))
+                                .findAny()
+                                .orElse(field))
+                        .toList())
+                .orElse(all);
+        plan = table.plan(new ScanRequest(columns, List.of(), OptionalLong.empty()));
+        splitProperties = plan.scannerProperties();
+        return columns;
+    }
+
+    @Override
+    public boolean next(BatchWriter batch) throws Exception {
+        if (current == null) {
+            List<byte[]> splits = plan.nextSplits(1);
+            if (splits.isEmpty()) {
+                return false;
+            }
+            current = new SplitScanner(connectors, splitProperties, splits.get(0));
+            current.columns();
+        }
+        if (cancelled) {
+            current.cancel();
+        }
+        if (!current.next(batch)) {
+            try (SplitScanner finished = current) {
+                current = null;
+                finished.statistics().forEach((key, value) -> totals.merge(key, value, Long::sum));
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        SplitScanner running = current;
+        if (running != null) {
+            running.cancel();
+        }
+    }
+
+    @Override
+    public Map<String, Long> statistics() {
+        return Map.copyOf(totals);
+    }
+
+    @Override
+    public void close() throws IOException {
+        Closing.inReverse(Stream.of(catalog, table, plan, current)
+                .filter(Objects::nonNull)
+                .<Closeable>map(resource -> resource::close)
+                .toArray(Closeable[]::new));
+    }
+}

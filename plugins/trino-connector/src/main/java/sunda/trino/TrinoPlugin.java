@@ -1,0 +1,27 @@
+package sunda.trino;
+
+import java.util.List;
+import sunda.spi.CatalogFactory;
+import sunda.spi.Plugin;
+import sunda.spi.PluginContext;
+import sunda.spi.ScannerFactory;
+
+/** Runs Trino's connectors, unmodified. */
+public final class TrinoPlugin implements Plugin {
+    private Connectors connectors;
+
+    @Override
+    public void start(PluginContext context) {
+        connectors = new Connectors(context);
+    }
+
+    @Override
+    public List<CatalogFactory> catalogs() {
+        return List.of(new TrinoCatalogFactory(connectors));
+    }
+
+    @Override
+    public List<ScannerFactory> scanners() {
+        return List.of(new TrinoScannerFactory(connectors));
+    }
+}
