@@ -5,8 +5,12 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.Principal;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -37,26 +41,39 @@ final class LocalFiles extends LocalFileSystem {
     }
 
     private static final class Raw extends RawLocalFileSystem {
+        private static final String WANTED = "unix:size,isDirectory,lastModifiedTime,lastAccessTime,mode,uid,gid";
+        /** Looking a name up costs more than reading a small file does. */
+        private static final Map<List<Object>, String> NAMES = new ConcurrentHashMap<>();
+
         @Override
         public FileStatus getFileStatus(Path path) throws IOException {
-            PosixFileAttributes file = attributes(path);
+            Map<String, Object> file = attributes(path, WANTED);
             return new FileStatus(
-                    file.size(),
-                    file.isDirectory(),
+                    (Long) file.get("size"),
+                    (Boolean) file.get("isDirectory"),
                     1,
                     getDefaultBlockSize(path),
-                    file.lastModifiedTime().toMillis(),
-                    file.lastAccessTime().toMillis(),
-                    FsPermission.valueOf("-" + PosixFilePermissions.toString(file.permissions())),
-                    file.owner().getName(),
-                    file.group().getName(),
+                    ((FileTime) file.get("lastModifiedTime")).toMillis(),
+                    ((FileTime) file.get("lastAccessTime")).toMillis(),
+                    new FsPermission((short) ((Integer) file.get("mode") & 0777)),
+                    name(path, "owner", file.get("uid")),
+                    name(path, "group", file.get("gid")),
                     new Path("file", null, pathToFile(path).getPath()));
         }
 
+        private String name(Path path, String role, Object id) throws IOException {
+            String name = NAMES.get(List.of(role, id));
+            if (name == null) {
+                name = ((Principal) attributes(path, "unix:" + role).get(role)).getName();
+                NAMES.put(List.of(role, id), name);
+            }
+            return name;
+        }
+
         /** A file that may not be seen is not a missing one: readers take that for an empty partition. */
-        private PosixFileAttributes attributes(Path path) throws IOException {
+        private Map<String, Object> attributes(Path path, String wanted) throws IOException {
             try {
-                return Files.readAttributes(pathToFile(path).toPath(), PosixFileAttributes.class);
+                return Files.readAttributes(pathToFile(path).toPath(), wanted);
             } catch (AccessDeniedException e) {
                 throw e;
             } catch (FileSystemException e) {
