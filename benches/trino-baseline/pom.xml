@@ -15,7 +15,7 @@
       <artifactId>trino-spi</artifactId>
       <version>435</version>
     </dependency>
-    <!-- Its record sets need the generator and Guava, and none of what a whole connector needs. -->
+    <!-- Its record sets need only the libraries below. -->
     <dependency>
       <groupId>io.trino</groupId>
       <artifactId>trino-tpch</artifactId>
@@ -31,6 +31,11 @@
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>json</artifactId>
+      <version>239</version>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

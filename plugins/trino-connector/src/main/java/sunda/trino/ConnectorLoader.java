@@ -39,6 +39,7 @@ final class ConnectorLoader implements Closeable {
 
     @Override
     public void close() throws IOException {
+        MBeans.unregister(loader, name -> true);
         // Jackson's cache is static, and holds the classes of handles.
         TypeFactory.defaultInstance().clearCache();
         loader.close();

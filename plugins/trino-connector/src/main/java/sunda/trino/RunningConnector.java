@@ -19,6 +19,7 @@ final class RunningConnector implements Closeable {
 
     private final Shared.Lease<ConnectorCode> code;
     private final ZoneId zone;
+    private final String catalog;
     private final Calls calls;
     private final Connector connector;
     private final Map<String, PropertyMetadata<?>> sessionProperties = new HashMap<>();
@@ -27,20 +28,20 @@ final class RunningConnector implements Closeable {
     RunningConnector(Shared.Lease<ConnectorCode> code, Settings settings, ZoneId zone) {
         this.code = code;
         this.zone = zone;
+        catalog = settings.connector() + "_" + STARTED.incrementAndGet();
         calls = new Calls(settings.connector(), code.value().loader(), new Secrets(settings.config()));
         connector = calls.get(() -> LoggingGuard.around(calls.secrets(), () -> create(settings)));
         try {
             calls.run(() ->
                     connector.getSessionProperties().forEach(each -> sessionProperties.put(each.getName(), each)));
         } catch (Throwable failure) {
-            Closing.after(failure, () -> calls.run(connector::shutdown));
+            Closing.after(failure, this::shutDown);
             throw failure;
         }
     }
 
     private Connector create(Settings settings) throws IOException {
         ConnectorFactory factory = code.value().factory(settings.connector());
-        String catalog = settings.connector() + "_" + STARTED.incrementAndGet();
         try {
             return factory.create(catalog, settings.config(), new HostContext(catalog, code.value()));
         } catch (RuntimeException e) {
@@ -74,6 +75,14 @@ final class RunningConnector implements Closeable {
 
     @Override
     public void close() throws IOException {
-        Closing.inReverse(code, () -> calls.run(connector::shutdown));
+        Closing.inReverse(code, this::shutDown);
+    }
+
+    private void shutDown() {
+        try {
+            calls.run(connector::shutdown);
+        } finally {
+            MBeans.unregister(calls.loader(), name -> name.getKeyPropertyList().containsValue(catalog));
+        }
     }
 }

@@ -12,6 +12,10 @@ public final class TrinoPlugin implements Plugin {
 
     @Override
     public void start(PluginContext context) {
+        // Trino sizes objects with JOL, which would first try to attach an agent and a debugger to the host's process.
+        for (String way : List.of("Install", "Dynamic", "HotspotSA")) {
+            System.getProperties().putIfAbsent("jol.skip" + way + "Attach", "true");
+        }
         connectors = new Connectors(context);
     }
 

@@ -3,6 +3,7 @@ package sunda.trino;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -192,6 +193,16 @@ class PostgresTest {
                     .doesNotContain(PASSWORD);
             assertThat(String.join("\n", log.messages)).contains("password=***").doesNotContain(PASSWORD);
         }
+    }
+
+    @Test
+    void aConnectorThatStopsLeavesNoMBeans() throws Exception {
+        var server = ManagementFactory.getPlatformMBeanServer();
+        var before = server.queryNames(null, null);
+        Catalog second = catalog("trino.metadata.cache-ttl", "1s");
+        assertThat(server.queryNames(null, null)).hasSizeGreaterThan(before.size());
+        second.close();
+        assertThat(server.queryNames(null, null)).isEqualTo(before);
     }
 
     @Test
