@@ -11,6 +11,7 @@ mod lateral;
 mod planning;
 mod runtime;
 mod tables;
+mod trino;
 mod writes;
 
 use sunda::datafusion::prelude::{SessionConfig, SessionContext};

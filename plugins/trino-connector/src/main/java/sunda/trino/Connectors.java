@@ -1,6 +1,8 @@
 package sunda.trino;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import sunda.spi.PluginContext;
 
@@ -11,6 +13,7 @@ final class Connectors {
     private final PluginContext context;
     private final Shared<Path, ConnectorCode> code = new Shared<>();
     private final Shared<Key, RunningConnector> running = new Shared<>();
+    private final Lingering idle = new Lingering(Duration.ofSeconds(60));
 
     Connectors(PluginContext context) {
         this.context = context;
@@ -19,6 +22,22 @@ final class Connectors {
     Shared.Lease<RunningConnector> acquire(Settings settings) throws Exception {
         Path folder = ConnectorFolder.find(context.home().resolve(settings.pluginDir()), settings.connector());
         return running.acquire(new Key(folder, settings.connector(), settings.config()), () -> start(folder, settings));
+    }
+
+    /** A worker has no catalog to keep a connector running from one split to the next. */
+    Shared.Lease<RunningConnector> acquireForSplit(Settings settings) throws Exception {
+        Shared.Lease<RunningConnector> lease = acquire(settings);
+        return new Shared.Lease<>(lease.value(), lease.value().hasCatalog ? lease : () -> idle.keep(lease));
+    }
+
+    Shared.Lease<RunningConnector> acquireForCatalog(Settings settings) throws Exception {
+        Shared.Lease<RunningConnector> lease = acquire(settings);
+        lease.value().hasCatalog = true;
+        return lease;
+    }
+
+    void stop() throws IOException {
+        idle.close();
     }
 
     private RunningConnector start(Path folder, Settings settings) throws Exception {

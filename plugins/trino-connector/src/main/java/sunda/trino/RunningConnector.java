@@ -14,6 +14,9 @@ import sunda.spi.ErrorKind;
 
 /** A connector that was started with one set of properties. Many threads may use it at once. */
 final class RunningConnector implements Closeable {
+    /** Whether a catalog has used it, whose closing should then stop it at once. */
+    volatile boolean hasCatalog;
+
     /** Numbers the catalogs, since connectors register MBeans under their catalog's name. */
     private static final AtomicLong STARTED = new AtomicLong();
 

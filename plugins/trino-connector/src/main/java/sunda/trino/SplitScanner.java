@@ -52,7 +52,7 @@ final class SplitScanner implements Scanner {
 
     @Override
     public List<Field> columns() throws Exception {
-        lease = connectors.acquire(settings);
+        lease = connectors.acquireForSplit(settings);
         scan = lease.value().calls().get(() -> lease.value().json().readValue(scanJson, Scan.class));
         return scan.columns().stream().map(Column::field).toList();
     }

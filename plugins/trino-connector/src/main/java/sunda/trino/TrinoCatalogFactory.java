@@ -14,6 +14,6 @@ record TrinoCatalogFactory(Connectors connectors) implements CatalogFactory {
     @Override
     public Catalog open(Map<String, String> properties) throws Exception {
         Settings settings = Settings.parse(properties);
-        return new TrinoCatalog(connectors.acquire(settings), settings);
+        return new TrinoCatalog(connectors.acquireForCatalog(settings), settings);
     }
 }

@@ -1,5 +1,6 @@
 package sunda.trino;
 
+import java.io.IOException;
 import java.util.List;
 import sunda.spi.CatalogFactory;
 import sunda.spi.Plugin;
@@ -27,5 +28,10 @@ public final class TrinoPlugin implements Plugin {
     @Override
     public List<ScannerFactory> scanners() {
         return List.of(new TrinoScannerFactory(connectors));
+    }
+
+    @Override
+    public void stop() throws IOException {
+        connectors.stop();
     }
 }
