@@ -6,46 +6,78 @@ import sunda.spi.internal.SharedCall;
 /** The one method that Rust calls. The numbers and encodings are mirrored by {@code src/jvm/protocol.rs}. */
 final class Bridge {
     private static final Operation[] OPERATIONS = Operation.values();
+    private static final byte[] YES = Encoder.success().flag(true).toBytes();
+    private static final byte[] NO = Encoder.success().flag(false).toBytes();
 
     private Bridge() {}
 
     /**
-     * Runs an operation on a handle.
+     * Runs an operation on a handle, or for an interrupt or a stop on the thread of that number.
      *
      * @param request the encoded arguments, or null when there are none
      * @param frame the address of the call's {@link Frame}
      * @return null for a success with nothing to say; otherwise an encoded reply or failure
      */
     static byte[] call(int operation, long handle, byte[] request, long frame) {
+        if (operation == Operation.INTERRUPT.ordinal() || operation == Operation.STOP.ordinal()) {
+            HostThread victim = HostThread.numbered(handle);
+            boolean done =
+                    victim != null && (operation == Operation.STOP.ordinal() ? victim.stop() : victim.interrupt());
+            return done ? YES : NO;
+        }
+        HostThread host = HostThread.current(
+                Memory.getLong(frame + Frame.THREAD), Memory.getLong(frame + Frame.ATTACHED_BY_HOST) != 0);
+        if (operation != Operation.SETTLE.ordinal()) {
+            return run(OPERATIONS[operation], handle, request, frame, host);
+        } else if (host != null) {
+            host.settle();
+        }
+        return null;
+    }
+
+    private static byte[] run(Operation operation, long handle, byte[] request, long frame, HostThread host) {
         Thread thread = Thread.currentThread();
         ClassLoader contextLoader = thread.getContextClassLoader();
         String outerPlugin = null;
         SharedCall shared = null;
+        Call call = null;
         long allocatedBefore = AllocationMeter.read();
+        if (host != null) {
+            host.enter();
+        }
         try {
             // Taken out before anything is allocated, so that closing frees memory even on a full heap.
-            Handle target = operation == Operation.CLOSE.ordinal() ? Handles.remove(handle) : Handles.get(handle);
+            Handle target = operation == Operation.CLOSE ? Handles.remove(handle) : Handles.get(handle);
             outerPlugin = CurrentPlugin.ofThread();
             if (target != null) {
                 target.plugin().enter(thread);
             }
-            if (operation == Operation.CLOSE.ordinal()) {
+            call = operation == Operation.CLOSE ? Call.NOTHING : new Call(target, request, frame);
+            if (host != null) {
+                host.expose(call);
+            }
+            if (operation == Operation.CLOSE) {
                 target.close();
                 return null;
             }
             long query = Memory.getLong(frame + Frame.SHARING_QUERY);
             shared = query == 0 ? null : SharedCall.begin(query);
-            Call call = new Call(target, request, frame);
-            dispatch(OPERATIONS[operation], call);
+            dispatch(operation, call);
             return call.finish();
         } catch (Throwable failure) {
             return Failures.encode(failure);
         } finally {
+            if (call != null) {
+                call.release();
+            }
             if (shared != null) {
                 SharedCall.end(shared);
             }
             thread.setContextClassLoader(contextLoader);
             CurrentPlugin.restore(outerPlugin);
+            if (host != null) {
+                host.leave();
+            }
             // An interrupt belongs to the call that it was aimed at.
             Thread.interrupted();
             Memory.putLong(frame + Frame.ALLOCATED, AllocationMeter.read() - allocatedBefore);
@@ -62,6 +94,7 @@ final class Bridge {
             case DIAGNOSE -> Diagnostics.run(call);
             case LOAD_PLUGIN -> LoadedPlugin.load(call);
             case LOAD_FUNCTION -> FunctionCalls.load(call);
+            case RENEW_FUNCTION -> FunctionCalls.renew(call);
             case BIND_FUNCTION -> FunctionCalls.bind(call);
             case NEW_SCALAR -> FunctionCalls.newScalar(call);
             case EVALUATE -> call.target(ScalarHandle.class).evaluate(call);

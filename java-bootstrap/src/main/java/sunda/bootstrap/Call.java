@@ -11,11 +11,16 @@ import sunda.spi.internal.NativeBatchWriter;
 
 /** One call from Rust: its target, arguments, batches and reply. */
 final class Call {
+    /** For closing, which must allocate nothing. */
+    static final Call NOTHING = new Call(null, null, 0);
+
     private final Handle target;
     private final byte[] requestBytes;
     private final long frame;
     private Decoder request;
     private Encoder reply;
+    private NativeBatchReader input;
+    private NativeBatchWriter output;
 
     Call(Handle target, byte[] requestBytes, long frame) {
         this.target = target;
@@ -50,29 +55,35 @@ final class Call {
         return reply;
     }
 
-    /** The caller releases it before the call ends. */
     NativeBatchReader input(List<Type> types) {
-        return new NativeBatchReader(types, Memory.getLong(frame + Frame.INPUT));
+        input = new NativeBatchReader(types, Memory.getLong(frame + Frame.INPUT));
+        return input;
     }
 
-    /** The caller releases it before the call ends. */
     NativeBatchWriter output(List<Field> fields) {
-        return new NativeBatchWriter(fields, Memory.getLong(frame + Frame.OUTPUT), new HostAllocator(frame));
+        output = new NativeBatchWriter(fields, Memory.getLong(frame + Frame.OUTPUT), new HostAllocator(frame));
+        return output;
+    }
+
+    /** Makes the latest batches throw from now on, since Rust is about to take their memory back. */
+    void release() {
+        if (input != null) {
+            input.release();
+        }
+        if (output != null) {
+            output.release();
+        }
     }
 
     /** Reads the literals of a request, which cross as a batch of one row. */
     List<Object> literals() {
         List<Type> types = request().types();
         NativeBatchReader batch = input(types);
-        try {
-            List<Object> values = new ArrayList<>();
-            for (int i = 0; i < types.size(); i++) {
-                values.add(batch.column(i).getObject(0));
-            }
-            return values;
-        } finally {
-            batch.release();
+        List<Object> values = new ArrayList<>();
+        for (int i = 0; i < types.size(); i++) {
+            values.add(batch.column(i).getObject(0));
         }
+        return values;
     }
 
     /** Gives a new handle to Rust. */

@@ -12,6 +12,10 @@ final class Frame {
     static final int ALLOCATED = 24;
     /** The id of the query, for a call to an object that queries share; otherwise 0. */
     static final int SHARING_QUERY = 32;
+    /** The number by which Rust knows the calling thread. */
+    static final int THREAD = 40;
+    /** Not 0 when Rust attached the thread, which so runs no Java between calls. */
+    static final int ATTACHED_BY_HOST = 48;
 
     private Frame() {}
 }

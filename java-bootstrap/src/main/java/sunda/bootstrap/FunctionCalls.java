@@ -30,6 +30,10 @@ final class FunctionCalls {
         call.reply().count(code.kind().ordinal()).properties(code.inferredProperties());
     }
 
+    static void renew(Call call) throws Exception {
+        call.resource(FunctionCode.class).stopped();
+    }
+
     static void bind(Call call) throws Exception {
         Decoder request = call.request();
         Iterator<Object> literals = call.literals().iterator();

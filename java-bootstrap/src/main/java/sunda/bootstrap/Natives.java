@@ -7,6 +7,9 @@ final class Natives {
     /** Serves {@link sunda.spi.internal.Allocator#grow}; false when the memory is refused. */
     static native boolean grow(long frame, long node, long rows, long dataBytes);
 
+    /** Makes a thread throw, wherever it is. False when this JVM cannot. */
+    static native boolean stop(Object thread, Object throwable);
+
     /** Resumes the task that waits under this number, if one still does. Any thread may call it. */
     static native void wake(long wakeup);
 

@@ -23,15 +23,8 @@ final class ScalarHandle extends FunctionInstance {
     void evaluate(Call call) throws Exception {
         NativeBatchReader input = call.input(parameters);
         NativeBatchWriter output = call.output(result);
-        begin();
-        try {
-            function.evaluate(input, output.column(0));
-            output.endRows(input.rowCount());
-            output.finish();
-        } finally {
-            end();
-            input.release();
-            output.release();
-        }
+        function.evaluate(input, output.column(0));
+        output.endRows(input.rowCount());
+        output.finish();
     }
 }

@@ -40,13 +40,9 @@ final class ScannerHandle implements Handle {
 
     void next(Call call) throws Exception {
         NativeBatchWriter batch = call.output(columns);
-        try {
-            boolean more = scanner.next(batch);
-            batch.finish();
-            call.reply().flag(more);
-        } finally {
-            batch.release();
-        }
+        boolean more = scanner.next(batch);
+        batch.finish();
+        call.reply().flag(more);
     }
 
     void statistics(Call call) {

@@ -9,7 +9,11 @@ final class Startup {
     static void run(Decoder request) throws Exception {
         boolean adopted = request.flag();
         String hadoopLog = request.text();
+        if (request.flag()) {
+            System.setProperty("sunda.scratch.dir", request.text());
+        }
         Failures.prepare();
+        Stop.prepare();
         // The cache would serve resources from a jar that has since been replaced.
         URLConnection.setDefaultUseCaches("jar", false);
         JdkAccess.allowNativeAccess();

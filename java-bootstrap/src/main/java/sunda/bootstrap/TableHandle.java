@@ -26,17 +26,8 @@ final class TableHandle extends FunctionInstance {
     void expand(Call call) throws Exception {
         NativeBatchReader input = call.request().flag() ? call.input(parameters) : null;
         NativeBatchWriter output = call.output(columns);
-        begin();
-        try {
-            boolean done = input == null ? function.finish(output) : function.process(input, output);
-            output.finish();
-            call.reply().flag(done);
-        } finally {
-            end();
-            output.release();
-            if (input != null) {
-                input.release();
-            }
-        }
+        boolean done = input == null ? function.finish(output) : function.process(input, output);
+        output.finish();
+        call.reply().flag(done);
     }
 }

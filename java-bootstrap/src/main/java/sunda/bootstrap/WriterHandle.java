@@ -32,11 +32,7 @@ final class WriterHandle implements Handle {
 
     void write(Call call) throws Exception {
         NativeBatchReader batch = call.input(types);
-        try {
-            writer.write(batch);
-        } finally {
-            batch.release();
-        }
+        writer.write(batch);
     }
 
     void commit() throws Exception {

@@ -22,4 +22,10 @@ public interface FunctionCode extends Resource {
 
     /** Chooses the code for one way of calling. When none fits, or several fit alike, the error lists the candidates. */
     BoundFunction bind(FunctionCall call) throws Exception;
+
+    /**
+     * The host has stopped one of its calls by force, so static state may be half made. Later bindings should start from
+     * fresh state; those that exist go on.
+     */
+    default void stopped() throws Exception {}
 }
