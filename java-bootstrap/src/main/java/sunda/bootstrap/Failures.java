@@ -69,7 +69,10 @@ final class Failures {
 
     private static String message(Throwable failure) {
         String message = Objects.requireNonNullElse(failure.getMessage(), "");
-        return message.length() > MAX_MESSAGE_CHARS ? message.substring(0, MAX_MESSAGE_CHARS) + "..." : message;
+        if (message.length() > MAX_MESSAGE_CHARS) {
+            return message.substring(0, MAX_MESSAGE_CHARS) + "...";
+        }
+        return failure instanceof UnsatisfiedLinkError ? LibraryOwners.explain(message) : message;
     }
 
     private static void appendFrames(StringBuilder stack, StackTraceElement[] frames) {

@@ -1,5 +1,6 @@
 package sunda.bootstrap;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
@@ -21,6 +22,35 @@ final class JdkAccess {
             Method method = Module.class.getDeclaredMethod("implAddOpensToAllUnnamed", String.class);
             method.setAccessible(true);
             method.invoke(module, parts[1]);
+        }
+    }
+
+    /** A private field that the object's own class declares. */
+    static Object read(Object object, String name) throws ReflectiveOperationException {
+        return field(object.getClass(), name).get(object);
+    }
+
+    static Field field(Class<?> owner, String name) throws ReflectiveOperationException {
+        openToBootstrap(owner);
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
+    static Method method(Class<?> owner, String name, Class<?>... parameters) throws ReflectiveOperationException {
+        openToBootstrap(owner);
+        Method method = owner.getDeclaredMethod(name, parameters);
+        method.setAccessible(true);
+        return method;
+    }
+
+    /** Each loader has an unnamed module of its own, so plugins gain nothing by this. */
+    private static void openToBootstrap(Class<?> type) throws ReflectiveOperationException {
+        Module ours = JdkAccess.class.getModule();
+        if (!type.getModule().isOpen(type.getPackageName(), ours)) {
+            Method method = Module.class.getDeclaredMethod("implAddOpens", String.class, Module.class);
+            method.setAccessible(true);
+            method.invoke(type.getModule(), type.getPackageName(), ours);
         }
     }
 

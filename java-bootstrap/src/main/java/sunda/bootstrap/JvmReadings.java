@@ -29,6 +29,7 @@ final class JvmReadings {
         readings.threads();
         readings.runtime();
         readings.caches();
+        RetiredLoaders.countByPlugin().forEach((plugin, count) -> readings.add("sunda_plugin_retired_loaders", count, plugin));
         readings.reply.flag(false);
     }
 

@@ -15,6 +15,7 @@ import sunda.spi.CacheStatistics;
 import sunda.spi.Factory;
 import sunda.spi.Plugin;
 import sunda.spi.PluginContext;
+import sunda.spi.internal.PrivateCopy;
 
 /** A started plugin, with its class loader and its factories. */
 final class LoadedPlugin implements Handle {
@@ -50,17 +51,8 @@ final class LoadedPlugin implements Handle {
                 ZoneId.of(request.text()),
                 request.count(),
                 request.optionalNumber());
-        PluginFolder folder = new PluginFolder(context.directory());
-        folder.requireApiVersion(request.count(), request.count());
-        for (String jdkPackage : folder.opens()) {
-            JdkAccess.open(jdkPackage);
-        }
-        Path hadoopConfiguration = Path.of(request.text());
-        List<Path> jars = new ArrayList<>(folder.jars());
-        for (int fileSystems = request.count(); fileSystems > 0; fileSystems--) {
-            jars.add(Path.of(request.text()));
-        }
-        LoadedPlugin loaded = new LoadedPlugin(new PluginClassLoader(name, jars, hadoopConfiguration));
+        Sweeper.start();
+        LoadedPlugin loaded = new LoadedPlugin(newLoader(name, context.directory(), request));
         call.created(loaded);
         loaded.enter(Thread.currentThread());
         Plugin plugin = loaded.findProvider();
@@ -72,6 +64,26 @@ final class LoadedPlugin implements Handle {
                 .texts(loaded.register(plugin.scanners()))
                 .texts(loaded.register(plugin.writers()))
                 .texts(loaded.register(plugin.functions()));
+    }
+
+    private static PluginClassLoader newLoader(String name, Path directory, Decoder request) throws Exception {
+        PrivateCopy files = new PrivateCopy();
+        try {
+            PluginFolder folder = new PluginFolder(directory, files);
+            folder.requireApiVersion(request.count(), request.count());
+            for (String jdkPackage : folder.opens()) {
+                JdkAccess.open(jdkPackage);
+            }
+            Path hadoopConfiguration = Path.of(request.text());
+            List<Path> jars = new ArrayList<>(folder.jars());
+            for (int fileSystems = request.count(); fileSystems > 0; fileSystems--) {
+                jars.add(files.add(Path.of(request.text())));
+            }
+            return new PluginClassLoader(name, files, jars, hadoopConfiguration);
+        } catch (Throwable failure) {
+            files.close();
+            throw failure;
+        }
     }
 
     private Plugin findProvider() {

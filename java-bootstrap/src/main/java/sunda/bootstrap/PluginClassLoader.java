@@ -10,6 +10,8 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.stream.Stream;
 import sunda.spi.Plugin;
+import sunda.spi.internal.LoaderScope;
+import sunda.spi.internal.PrivateCopy;
 
 /**
  * A plugin's class loader, which is named after it. It sees the JDK's platform classes, the SPI and its jars, and then
@@ -25,11 +27,16 @@ final class PluginClassLoader extends URLClassLoader {
     }
 
     private final URLClassLoader configuration;
+    private final PrivateCopy files;
+    private final LoaderScope scope;
 
-    PluginClassLoader(String plugin, List<Path> jars, Path hadoopConfiguration) throws IOException {
+    /** Takes over {@code files}, which has the jars and the plugin's native libraries. */
+    PluginClassLoader(String plugin, PrivateCopy files, List<Path> jars, Path hadoopConfiguration) throws IOException {
         super(plugin, urls(jars), ClassLoader.getPlatformClassLoader());
         configuration = new URLClassLoader(
                 urls(Stream.of(hadoopConfiguration).filter(Files::isDirectory).toList()), null);
+        this.files = files;
+        scope = LoaderScope.ofPlugin(this, files.folder());
     }
 
     private static URL[] urls(List<Path> paths) throws IOException {
@@ -66,5 +73,18 @@ final class PluginClassLoader extends URLClassLoader {
     @Override
     public Enumeration<URL> getResources(String name) throws IOException {
         return name.startsWith(SPI_PATH) ? SPI.getResources(name) : super.getResources(name);
+    }
+
+    @Override
+    protected String findLibrary(String name) {
+        return scope.findLibrary(name);
+    }
+
+    @Override
+    public void close() throws IOException {
+        scope.retire();
+        try (files; configuration) {
+            super.close();
+        }
     }
 }

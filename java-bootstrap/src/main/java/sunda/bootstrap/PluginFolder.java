@@ -13,23 +13,35 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.spi.internal.PrivateCopy;
 
-/** A plugin's jars, checked before any of their classes is loaded. */
+/** The private copy of a plugin's files, whose jars are checked before any of their classes is loaded. */
 final class PluginFolder {
     private static final String SERVICE_ENTRY = "META-INF/services/sunda.spi.Plugin";
     private static final String VERSION_ATTRIBUTE = "Sunda-Plugin-Api-Version";
+    private static final String UNREADABLE = " is not a readable jar; install it again";
 
     private final List<Path> jars = new ArrayList<>();
     private Path mainJar;
     private Attributes manifest;
 
-    PluginFolder(Path directory) throws IOException {
+    /** The caller owns {@code copy}. */
+    PluginFolder(Path directory, PrivateCopy copy) throws IOException {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
             for (Path entry : entries) {
                 String name = entry.getFileName().toString();
                 // Hidden files include the ._name.jar that macOS leaves in archives.
-                if (name.endsWith(".jar") && !name.startsWith(".") && !Files.isDirectory(entry)) {
-                    jars.add(entry);
+                if (name.startsWith(".") || Files.isDirectory(entry)) {
+                    continue;
+                }
+                boolean readable = Files.isRegularFile(entry) && Files.isReadable(entry);
+                if (name.endsWith(".jar")) {
+                    if (!readable) {
+                        throw broken(name + UNREADABLE);
+                    }
+                    jars.add(copy.add(entry));
+                } else if (readable) {
+                    copy.add(entry);
                 }
             }
         }
@@ -63,7 +75,7 @@ final class PluginFolder {
             }
         } catch (IOException | IllegalArgumentException e) {
             throw new PluginException(
-                    ErrorKind.INVALID_INPUT, path.getFileName() + " is not a readable jar; install it again", e);
+                    ErrorKind.INVALID_INPUT, path.getFileName() + UNREADABLE, e);
         }
     }
 

@@ -103,6 +103,7 @@ final class AggregateInstance implements AggregateFunction {
         try {
             run(this::destroyStates);
         } finally {
+            function.release();
             function = null;
             calls = null;
             codec = null;

@@ -18,6 +18,7 @@ final class Definition implements FunctionCode {
     private final Supplies supplies;
     private final Map<String, String> inferred = new TreeMap<>();
     private volatile FunctionCode code;
+    private volatile boolean stopped;
 
     /** Runs none of the function's code. */
     Definition(FunctionKind wanted, FunctionProperties properties, FunctionJars jars, Supplies supplies)
@@ -113,11 +114,26 @@ final class Definition implements FunctionCode {
     @Override
     public BoundFunction bind(FunctionCall call) throws Exception {
         try {
-            return code().bind(call);
+            return (stopped ? renewed() : code()).bind(call);
         } catch (LinkageError | TypeNotPresentException e) {
             rejectMissingClass(e);
             throw e;
         }
+    }
+
+    /** The heap may be full now, so the new loader is left to the next binding. */
+    @Override
+    public void stopped() {
+        stopped = true;
+    }
+
+    /** The earlier code owns nothing, and lasts as long as what was bound from it. */
+    private synchronized FunctionCode renewed() throws IOException {
+        if (stopped && code != null) {
+            code = open(new Lineage(jars, supplies));
+            stopped = false;
+        }
+        return code();
     }
 
     private void rejectMissingClass(Throwable failure) {
@@ -127,6 +143,7 @@ final class Definition implements FunctionCode {
     /** Lets the loaders be collected, with their static state, whoever still holds this. */
     @Override
     public void close() throws IOException {
+        jars.scope.retire();
         FunctionCode open = code;
         code = null;
         try (jars) {

@@ -14,15 +14,17 @@ import sunda.spi.PluginException;
 
 /** A user's class in one loader, with the code generated for it. Many threads may use it at once. */
 final class FunctionClass {
-    private final ClassLoader loader;
+    private final FunctionLoader loader;
+    private final boolean servesOneInstance;
     private final LoadErrors errors;
     private final Class<?> type;
     private final Constructor<?> constructor;
     private final Map<String, Class<?>> generated = new HashMap<>();
 
     /** Loads and checks the class without initialising it. */
-    FunctionClass(FunctionLoader loader) {
+    FunctionClass(FunctionLoader loader, boolean servesOneInstance) {
         this.loader = loader;
+        this.servesOneInstance = servesOneInstance;
         errors = loader.errors();
         type = loader.loadFunction();
         String symbol = type.getName();
@@ -39,6 +41,13 @@ final class FunctionClass {
                     symbol + " has no public constructor without parameters; add one, and make a nested class static");
         } catch (LinkageError e) {
             throw errors.unusable(e);
+        }
+    }
+
+    /** An instance is done with this. Allocates nothing. */
+    void release() {
+        if (servesOneInstance) {
+            loader.retire();
         }
     }
 

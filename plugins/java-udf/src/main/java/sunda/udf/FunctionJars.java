@@ -13,12 +13,15 @@ import sunda.jars.Checksum;
 import sunda.jars.JarOrigin;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.spi.internal.LoaderScope;
 
 /** Owns the snapshots of one definition's jars and resource files. */
 final class FunctionJars implements Closeable {
     final String symbol;
     /** The function's class, with slashes. */
     final String functionName;
+    /** Holds the scopes of all loaders over these jars. */
+    final LoaderScope scope = LoaderScope.inPluginOf(FunctionJars.class);
 
     private final List<JarSnapshot> snapshots = new ArrayList<>();
     private final StringJoiner origins = new StringJoiner(", ").setEmptyValue("Hive's own jars");
@@ -117,6 +120,7 @@ final class FunctionJars implements Closeable {
 
     @Override
     public void close() throws IOException {
+        scope.retire();
         for (JarSnapshot jar : snapshots) {
             jar.release();
         }

@@ -13,12 +13,13 @@ import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.Manifest;
+import sunda.spi.internal.LoaderScope;
 
 /**
  * What a function sees: the platform, then the supplied classes that prevail, then its own jars, then the rest of what
- * is supplied. It owns nothing that needs closing.
+ * is supplied. It is retired with its jars at the latest.
  */
-final class FunctionLoader extends ClassLoader {
+final class FunctionLoader extends ClassLoader implements LoaderScope.Retirable {
     private static final String CLASS = ".class";
     private static final String SERVICES = "META-INF/services/";
 
@@ -28,16 +29,29 @@ final class FunctionLoader extends ClassLoader {
 
     private final FunctionJars jars;
     private final SuppliedLoader supplied;
+    private final LoaderScope scope;
 
     FunctionLoader(FunctionJars jars, SuppliedLoader supplied) {
         super("function", getPlatformClassLoader());
         this.jars = jars;
         this.supplied = supplied;
+        scope = jars.scope.inner().track(this);
     }
 
     /** Sees the same, and has static state of its own. */
     FunctionLoader fresh() {
         return new FunctionLoader(jars, supplied);
+    }
+
+    /** For a loader that served one instance, which is closed. */
+    @Override
+    public void retire() {
+        scope.retire();
+    }
+
+    @Override
+    protected String findLibrary(String name) {
+        return scope.findLibrary(name);
     }
 
     LoadErrors errors() {

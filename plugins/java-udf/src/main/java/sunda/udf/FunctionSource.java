@@ -12,7 +12,7 @@ final class FunctionSource {
     FunctionSource(FunctionLoader loader, boolean staticLoad) {
         this.loader = loader;
         this.staticLoad = staticLoad;
-        shared = new FunctionClass(loader);
+        shared = new FunctionClass(loader, false);
     }
 
     /** The class to look at when binding, which must not be initialised for that. */
@@ -22,12 +22,15 @@ final class FunctionSource {
 
     /** Makes an instance under its class's loader: the shared one with {@code static_load}, else a copy of its own. */
     <T> T instantiate(Function<FunctionClass, T> maker) {
-        FunctionClass function = staticLoad ? shared : new FunctionClass(loader.fresh());
+        FunctionClass function = staticLoad ? shared : new FunctionClass(loader.fresh(), true);
         ClassLoader previous = function.enter();
         try {
             return maker.apply(function);
-        } catch (LinkageError e) {
-            function.rejectMissingClass(e);
+        } catch (Throwable e) {
+            function.release();
+            if (e instanceof LinkageError) {
+                function.rejectMissingClass(e);
+            }
             throw e;
         } finally {
             Thread.currentThread().setContextClassLoader(previous);

@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -38,7 +39,9 @@ final class HiveRuntime extends SuppliedLoader {
         this.version = version;
         this.zone = zone;
         bridgeJar = folder.resolve("shared").resolve(BRIDGE_JAR);
-        bridge = new BridgeLoader(bridgeJar.toUri().toURL(), this);
+        // A missing bridge is reported to the functions that need it.
+        Path copy = Files.isReadable(bridgeJar) ? files.add(bridgeJar) : bridgeJar;
+        bridge = new BridgeLoader(copy.toUri().toURL(), this);
     }
 
     /** The shared jars come first, because Hive 2 embeds an old slf4j that would not find our logging. */

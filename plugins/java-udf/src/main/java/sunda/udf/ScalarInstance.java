@@ -33,6 +33,9 @@ final class ScalarInstance implements ScalarFunction {
     /** Lets a private loader be collected, with its static state, whoever still holds this. */
     @Override
     public void close() {
+        if (function != null) {
+            function.release();
+        }
         function = null;
         loop = null;
     }

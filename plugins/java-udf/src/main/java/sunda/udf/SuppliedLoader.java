@@ -7,15 +7,39 @@ import java.nio.file.Path;
 import java.util.List;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.spi.internal.LoaderScope;
+import sunda.spi.internal.PrivateCopy;
 
-/** Libraries that functions may use without bundling them. Functions share it, and it opens a jar at the first need. */
+/** Libraries that functions may use without bundling them. Functions share it, and it has its own copy of the jars. */
 abstract class SuppliedLoader extends URLClassLoader {
     static {
         registerAsParallelCapable();
     }
 
+    final PrivateCopy files;
+    private final LoaderScope scope;
+
     SuppliedLoader(String name, List<Path> jars) throws IOException {
-        super(name, urls(jars), getPlatformClassLoader());
+        this(name, jars, new PrivateCopy());
+    }
+
+    private SuppliedLoader(String name, List<Path> jars, PrivateCopy files) throws IOException {
+        super(name, urls(files.addAll(jars)), getPlatformClassLoader());
+        this.files = files;
+        scope = LoaderScope.inPluginOf(SuppliedLoader.class).track(this);
+    }
+
+    @Override
+    protected String findLibrary(String name) {
+        return scope.findLibrary(name);
+    }
+
+    @Override
+    public void close() throws IOException {
+        scope.retire();
+        try (files) {
+            super.close();
+        }
     }
 
     /** Whether functions may look here for a resource's path, or for a class's with slashes. */

@@ -81,6 +81,7 @@ final class TableInstance implements TableFunction {
             releaseResult();
         } finally {
             Thread.currentThread().setContextClassLoader(previous);
+            function.release();
             function = null;
             call = null;
             writer = null;

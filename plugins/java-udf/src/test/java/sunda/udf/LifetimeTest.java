@@ -64,6 +64,17 @@ class LifetimeTest extends HostedTest {
     }
 
     @Test
+    void afterAStopNewBindingsGetFreshStaticStateAndOldOnesGoOn() throws Exception {
+        FunctionCode code = host.loadStatic(jar(COUNTERS), "F");
+        BoundFunction earlier = bind(code, null);
+        assertThat(call(earlier)).isEqualTo(List.of(1, 1));
+        assertThat(call(earlier)).isEqualTo(List.of(2, 1));
+        code.stopped();
+        assertThat(List.of(call(code), call(code))).containsExactly(List.of(1, 1), List.of(2, 1));
+        assertThat(call(earlier)).isEqualTo(List.of(3, 1));
+    }
+
+    @Test
     void whatTheUserThrowsArrivesAsItIs() throws Exception {
         Path jar = jar("""
                 public class F {

@@ -40,6 +40,7 @@ final class ConnectionPool {
     private final Set<Connection> lent =
             Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
     private HikariDataSource connections;
+    private boolean closed;
 
     ConnectionPool(ConnectionSettings settings, DriverJar jar) {
         this.settings = settings;
@@ -228,6 +229,10 @@ final class ConnectionPool {
     }
 
     synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
         if (connections != null) {
             attempt("close a pool", connections::close);
         }

@@ -1,6 +1,7 @@
 package sunda.jdbc;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -79,6 +80,15 @@ final class ConnectionPools {
             open = newest(pool -> pool.settings().equals(settings)).map(Lease::new);
         }
         return open.orElseGet(() -> lease(settings));
+    }
+
+    /** Closes the pools that still have leases. */
+    void close() {
+        List<ConnectionPool> open;
+        synchronized (this) {
+            open = List.copyOf(leases.keySet());
+        }
+        open.forEach(ConnectionPool::close);
     }
 
     private Optional<ConnectionPool> newest(Predicate<ConnectionPool> suits) {

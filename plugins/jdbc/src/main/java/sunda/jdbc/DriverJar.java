@@ -10,18 +10,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.jar.Attributes;
 import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import sunda.jars.Checksum;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.spi.internal.LoaderScope;
+import sunda.spi.internal.PrivateCopy;
 
 /** The classes of one version of a driver's jar, which see the JDK and nothing of ours. Counts its users. */
 final class DriverJar extends URLClassLoader {
@@ -39,19 +46,55 @@ final class DriverJar extends URLClassLoader {
     private final Path path;
     private final Map<String, Object> version;
     private final AtomicInteger users = new AtomicInteger(1);
+    private final PrivateCopy files;
+    private final Path copy;
+    private final LoaderScope scope;
     private String md5;
 
-    private DriverJar(Path path) throws IOException {
-        super("jdbc-driver:" + path.getFileName(), new URL[] {path.toUri().toURL()}, getPlatformClassLoader());
+    private DriverJar(Path path, PrivateCopy files) throws IOException {
+        super("jdbc-driver:" + path.getFileName(), new URL[0], getPlatformClassLoader());
         this.path = path;
+        this.files = files;
+        // Read first, so that a change during the copying shows as one.
         version = version(path);
+        copy = addCopy(path, new HashSet<>(Set.of(path)));
+        scope = LoaderScope.inPluginOf(DriverJar.class).track(this);
     }
 
     /** The caller is the first user. */
     static DriverJar open(Path path) throws IOException {
+        PrivateCopy files = new PrivateCopy();
+        try {
+            return new DriverJar(path, files);
+        } catch (Throwable failure) {
+            files.close();
+            throw failure;
+        }
+    }
+
+    /** Takes along the jars of its manifest's {@code Class-Path}, such as a licence, which lie by the original. */
+    private Path addCopy(Path jar, Set<Path> seen) throws IOException {
+        Path added = files.add(jar);
         // A URLClassLoader would take a corrupt jar for an empty one.
-        new JarFile(path.toFile()).close();
-        return new DriverJar(path);
+        try (JarFile opened = new JarFile(added.toFile())) {
+            addURL(added.toUri().toURL());
+            Manifest manifest = Objects.requireNonNullElseGet(opened.getManifest(), Manifest::new);
+            String classPath = manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+            for (String entry : classPath == null ? new String[0] : classPath.split("\\s+")) {
+                Path companion = jar.resolveSibling(entry).normalize();
+                if (entry.endsWith("/") && Files.isDirectory(companion)) {
+                    addURL(companion.toUri().toURL());
+                } else if (Files.isRegularFile(companion) && seen.add(companion)) {
+                    addCopy(companion, seen);
+                }
+            }
+        }
+        return added;
+    }
+
+    @Override
+    protected String findLibrary(String name) {
+        return scope.findLibrary(name);
     }
 
     private static Map<String, Object> version(Path path) throws IOException {
@@ -66,7 +109,7 @@ final class DriverJar extends URLClassLoader {
     /** Reads the jar at most once, however many checksums it is held against. */
     synchronized String md5() throws IOException {
         if (md5 == null) {
-            md5 = new Checksum(Key.CHECKSUM.toString(), "MD5", "").actual(path);
+            md5 = new Checksum(Key.CHECKSUM.toString(), "MD5", "").actual(copy);
         }
         return md5;
     }
@@ -138,7 +181,7 @@ final class DriverJar extends URLClassLoader {
                 cause);
     }
 
-    /** Avoids the JDK's cache of open jars, which would serve an earlier version of this one. */
+    /** Avoids the JDK's cache of open jars, which would keep the deleted copy open. */
     @Override
     public InputStream getResourceAsStream(String name) {
         URL resource = getResource(name);
@@ -166,6 +209,9 @@ final class DriverJar extends URLClassLoader {
             closing.deregisterDrivers();
         } catch (IOException | ReflectiveOperationException | SQLException | RuntimeException | LinkageError e) {
             LOG.log(Level.WARNING, "the classes of " + path + " may stay in memory", e);
+        } finally {
+            scope.retire();
+            files.close();
         }
     }
 

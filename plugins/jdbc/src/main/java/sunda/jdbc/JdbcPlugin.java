@@ -38,6 +38,7 @@ public final class JdbcPlugin implements Plugin {
 
     @Override
     public void stop() {
+        pools.close();
         driverJars.close();
     }
 }

@@ -8,6 +8,8 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import sunda.spi.internal.LoaderScope;
+import sunda.spi.internal.PrivateCopy;
 
 /** Makes and closes the class loader of one connector folder. */
 final class ConnectorLoader implements Closeable {
@@ -23,14 +25,17 @@ final class ConnectorLoader implements Closeable {
     /** Handles name their loader in JSON, so this must be the same in every process. */
     private static final String ID = "connector";
 
+    private final PrivateCopy files = new PrivateCopy();
     private final PluginClassLoader loader;
+    private final LoaderScope scope;
 
     ConnectorLoader(List<Path> jars) throws IOException {
         List<URL> urls = new ArrayList<>();
-        for (Path jar : jars) {
+        for (Path jar : files.addAll(jars)) {
             urls.add(jar.toUri().toURL());
         }
         loader = new PluginClassLoader(ID, urls, ConnectorLoader.class.getClassLoader(), SHARED_PACKAGES);
+        scope = LoaderScope.inPluginOf(ConnectorLoader.class).track(loader);
     }
 
     PluginClassLoader get() {
@@ -39,9 +44,12 @@ final class ConnectorLoader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        MBeans.unregister(loader, name -> true);
-        // Jackson's cache is static, and holds the classes of handles.
-        TypeFactory.defaultInstance().clearCache();
-        loader.close();
+        try (files; loader) {
+            MBeans.unregister(loader, name -> true);
+            // Jackson's cache is static, and holds the classes of handles.
+            TypeFactory.defaultInstance().clearCache();
+        } finally {
+            scope.retire();
+        }
     }
 }

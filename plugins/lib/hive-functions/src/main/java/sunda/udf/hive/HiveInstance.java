@@ -5,6 +5,7 @@ import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 import sunda.spi.Resource;
 import sunda.spi.Type;
+import sunda.spi.internal.LoaderScope;
 
 /** What instances of every kind do: run the user's code under its loader and its session, and word its failures. */
 abstract class HiveInstance implements Resource {
@@ -122,6 +123,9 @@ abstract class HiveInstance implements Resource {
                 run(this::release);
             } finally {
                 closed = true;
+                if (loader != site.function.inspected() && loader instanceof LoaderScope.Retirable own) {
+                    own.retire();
+                }
             }
         }
     }

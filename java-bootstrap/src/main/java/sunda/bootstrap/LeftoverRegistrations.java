@@ -1,0 +1,81 @@
+package sunda.bootstrap;
+
+import java.security.Provider;
+import java.security.Security;
+import java.sql.DriverManager;
+import java.util.Collections;
+import java.util.List;
+import java.util.ResourceBundle;
+import java.util.logging.Handler;
+import java.util.logging.LogManager;
+import java.util.logging.Logger;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
+import javax.management.ObjectName;
+
+/** Takes the objects of retired loaders out of the JDK's global lists. */
+record LeftoverRegistrations(RetiredLoaders retired) {
+    void sweep() {
+        Sweeper.attempt(this::drivers);
+        Sweeper.attempt(this::securityProviders);
+        Sweeper.attempt(this::logHandlers);
+        Sweeper.attempt(this::managedBeans);
+        Sweeper.attempt(this::exceptionHandler);
+        Sweeper.attempt(() -> retired.list().forEach(ResourceBundle::clearCache));
+    }
+
+    /** {@link DriverManager} shows a driver only to code that can load its class. */
+    private void drivers() throws ReflectiveOperationException {
+        List<?> registered =
+                (List<?>) JdkAccess.field(DriverManager.class, "registeredDrivers").get(null);
+        for (Object entry : registered) {
+            if (retired.own(JdkAccess.read(entry, "driver"))) {
+                registered.remove(entry);
+            }
+        }
+    }
+
+    private void securityProviders() {
+        for (Provider provider : Security.getProviders()) {
+            if (retired.own(provider)) {
+                Security.removeProvider(provider.getName());
+            }
+        }
+    }
+
+    private void logHandlers() {
+        LogManager manager = LogManager.getLogManager();
+        for (String name : Collections.list(manager.getLoggerNames())) {
+            Logger logger = manager.getLogger(name);
+            if (logger == null) {
+                continue;
+            }
+            if (retired.own(logger.getFilter())) {
+                logger.setFilter(null);
+            }
+            for (Handler handler : logger.getHandlers()) {
+                if (retired.own(handler)) {
+                    logger.removeHandler(handler);
+                }
+            }
+        }
+    }
+
+    private void managedBeans() {
+        for (MBeanServer server : MBeanServerFactory.findMBeanServer(null)) {
+            for (ObjectName name : server.queryNames(null, null)) {
+                Sweeper.attempt(() -> {
+                    if (retired.include(server.getClassLoaderFor(name))) {
+                        server.unregisterMBean(name);
+                    }
+                });
+            }
+        }
+    }
+
+    private void exceptionHandler() {
+        if (retired.own(Thread.getDefaultUncaughtExceptionHandler())) {
+            Thread.setDefaultUncaughtExceptionHandler(null);
+        }
+    }
+}
