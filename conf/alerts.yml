@@ -45,6 +45,12 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "Plugin {{ $labels.plugin }} failed to load; /api/jni_plugin_status has the reason"
+      - alert: SundaStuckCalls
+        expr: sunda_plugin_stuck_calls > 0
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "Calls to {{ $labels.plugin }}:{{ $labels.factory }} will not end; see jni.log and /api/jvm/threads"
       - alert: SundaPluginErrors
         expr: rate(sunda_plugin_errors_total[5m]) / rate(sunda_plugin_calls_total[5m]) > 0.05
         for: 10m

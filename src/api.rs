@@ -58,6 +58,12 @@ impl Sunda {
         self.context.registry.plugin(name).map(drop)
     }
 
+    /// Replaces a plugin with what its folder holds now. Whatever is open finishes on the old code; functions and a
+    /// session's catalogs move to the new at their next use. A failure leaves a working plugin in place.
+    pub fn reload_plugin(&self, name: &str) -> Result<()> {
+        self.context.registry.reload(name)
+    }
+
     /// The JVM's and the plugins' metrics, for the host's own Prometheus registry.
     ///
     /// Collecting never starts a JVM, and waits at most two seconds for one that does not answer.

@@ -120,6 +120,15 @@ impl Error {
         self
     }
 
+    pub(crate) fn followed_by(mut self, more: impl fmt::Display) -> Self {
+        self.0.message = format!("{}; {more}", self.0.message);
+        self
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "the query was cancelled")
+    }
+
     /// The Sunda error inside another, such as one that has passed through Arrow or DataFusion.
     pub fn find_in<'a>(error: &'a (dyn std::error::Error + 'static)) -> Option<&'a Self> {
         std::iter::successors(Some(error), |error| error.source()).find_map(|error| error.downcast_ref())

@@ -42,6 +42,7 @@ struct State {
     /// Present while cancellation is deferred, with the reason if one has come.
     deferred: Mutex<Option<Option<Error>>>,
     running: Mutex<Vec<Arc<dyn Interruptible>>>,
+    readers: Mutex<Option<usize>>,
     /// Dropping it wakes the thread that waits for the deadline.
     watchdog: OnceLock<mpsc::Sender<()>>,
 }
@@ -80,6 +81,7 @@ impl QueryBuilder {
             ended: OnceLock::new(),
             deferred: Mutex::default(),
             running: Mutex::default(),
+            readers: Mutex::default(),
             watchdog: OnceLock::new(),
         }));
         if let Some(timeout) = self.timeout {
@@ -115,7 +117,7 @@ impl Query {
 
     /// Fails the query's later calls, and asks its running ones to end. Does not wait for them.
     pub fn cancel(&self) {
-        self.end(Error::new(ErrorKind::Cancelled, "the query was cancelled"));
+        self.end(Error::cancelled());
     }
 
     /// Fails once the query is cancelled or past its deadline.
@@ -123,7 +125,16 @@ impl Query {
         if let Some(timeout) = self.0.timeout.filter(|timeout| self.0.started.elapsed() >= *timeout) {
             self.time_out(timeout);
         }
-        self.0.ended.get().cloned().map_or(Ok(()), Err)
+        self.failure().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn failure(&self) -> Option<Error> {
+        self.0.ended.get().cloned()
+    }
+
+    /// Whether its statement has been executed, and every reader of those rows has left.
+    pub(crate) fn is_unread(&self) -> bool {
+        *self.0.readers.lock() == Some(0)
     }
 
     fn time_out(&self, timeout: Duration) {
@@ -150,17 +161,28 @@ impl Query {
         self.check().and(result).map_err(|error| error.in_query(self.id()))
     }
 
+    /// Waits until the query is cancelled or times out.
+    #[cfg(feature = "sql")]
+    pub(crate) async fn ended(&self) -> Error {
+        let wake = Arc::new(tokio::sync::Notify::new());
+        let _watch = self.watch(Arc::clone(&wake) as _);
+        loop {
+            match self.check() {
+                Ok(()) => wake.notified().await,
+                Err(failure) => return failure,
+            }
+        }
+    }
+
     /// Ends with the query's failure as soon as it is cancelled, whatever `work` is waiting for. Dropping the future
     /// before it ends cancels the query.
     #[cfg(feature = "server")]
     pub(crate) async fn or_cancelled<T>(&self, work: impl Future<Output = T>) -> Result<T> {
-        let wake = Arc::new(tokio::sync::Notify::new());
-        let _watch = self.watch(Arc::clone(&wake) as _);
         self.check()?;
         let abandoned = CancelOnDrop(Some(self.clone()));
         let result = tokio::select! {
             result = work => Ok(result),
-            () = wake.notified() => Err(self.check().err().unwrap_or_else(|| Error::internal("a query was woken"))),
+            failure = self.ended() => Err(failure),
         };
         abandoned.disarm();
         result
@@ -219,6 +241,13 @@ impl Query {
         waiting.into_iter().for_each(|reason| self.end(reason));
     }
 
+    /// Counts the executions of its statement that are being read. True when none is left.
+    pub(crate) fn add_readers(&self, change: isize) -> bool {
+        let mut readers = self.0.readers.lock();
+        *readers = Some(readers.unwrap_or(0).saturating_add_signed(change));
+        *readers == Some(0)
+    }
+
     pub(crate) fn age(&self) -> Duration {
         self.0.started.elapsed()
     }
@@ -241,7 +270,7 @@ impl Drop for Watch<'_> {
     }
 }
 
-#[cfg(feature = "server")]
+#[cfg(feature = "sql")]
 impl Interruptible for tokio::sync::Notify {
     fn interrupt(self: Arc<Self>) {
         self.notify_one();

@@ -25,6 +25,8 @@ pub struct Usage {
     pub native_bytes: u64,
     /// Java objects that Rust holds now: catalogs, tables, plans, scanners, functions and their instances.
     pub open_handles: u64,
+    /// Calls that were cancelled and would not end, and that still hold their threads.
+    pub stuck_calls: u64,
 }
 
 #[derive(Default)]
@@ -38,10 +40,11 @@ pub(crate) struct Meter {
     heap_bytes: AtomicU64,
     pub(crate) native_bytes: AtomicI64,
     pub(crate) open_handles: AtomicI64,
+    pub(crate) stuck_calls: AtomicU64,
 }
 
 impl Meter {
-    /// Adds the counters of `usage`. The two gauges are kept by those who hold the memory and the handles.
+    /// Adds the counters of `usage`. The gauges are kept by those who hold what they count.
     pub(crate) fn add(&self, usage: &Usage) {
         let increments = [
             (&self.calls, usage.calls),
@@ -68,6 +71,7 @@ impl Meter {
             heap_allocated_bytes: self.heap_bytes.load(Relaxed),
             native_bytes: self.native_bytes.load(Relaxed).max(0) as u64,
             open_handles: self.open_handles.load(Relaxed).max(0) as u64,
+            stuck_calls: self.stuck_calls.load(Relaxed),
         }
     }
 }

@@ -42,6 +42,11 @@ impl Catalog {
         &self.context
     }
 
+    #[cfg(feature = "sql")]
+    pub(crate) fn keep_in(&self, place: &crate::plugin::UntilReload<Self>) {
+        place.put(self.factory.plugin(), self.clone());
+    }
+
     /// For keeping beyond the query that opened it.
     #[cfg(feature = "sql")]
     pub(crate) fn without_query(self) -> Self {

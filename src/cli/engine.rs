@@ -10,7 +10,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use super::{STACK_BYTES, io_error};
 use crate::api::Sunda;
-use crate::config::MemoryPlan;
+use crate::config::{Config, MemoryPlan};
 use crate::error::Result;
 use crate::sql::{Session, to_sunda};
 
@@ -27,11 +27,11 @@ pub(super) fn session(sunda: &Sunda) -> Result<Session> {
 }
 
 /// The threads that run queries, and so users' functions.
-pub(super) fn query_runtime() -> Result<Runtime> {
+pub(super) fn query_runtime(config: &Config) -> Result<Runtime> {
     Builder::new_multi_thread()
         .enable_all()
         .thread_name("sunda-query")
-        .thread_stack_size(STACK_BYTES / 4)
+        .thread_stack_size((STACK_BYTES / 4).max(config.java_stack_size as usize))
         .build()
         .map_err(io_error)
 }

@@ -2,6 +2,7 @@
 
 mod doctor;
 mod engine;
+mod layout;
 mod output;
 mod plugin;
 mod remote;
@@ -42,7 +43,7 @@ enum Command {
     Serve,
     /// Say what is missing or misconfigured, and how to mend it
     Doctor,
-    /// Inspect plugins
+    /// List, check and reload plugins
     #[command(subcommand)]
     Plugin(plugin::Command),
 }

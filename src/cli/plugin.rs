@@ -1,8 +1,11 @@
 //! `sunda plugin`.
 
+use std::path::PathBuf;
+
 use clap::Subcommand;
 
-use super::print;
+use super::remote::Remote;
+use super::{engine, layout, print};
 use crate::api::Sunda;
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result, listing};
@@ -16,12 +19,40 @@ pub(super) enum Command {
         #[arg(long)]
         load: bool,
     },
+    /// Check the jars of every plugin for what would break it at run time, without starting Java
+    Check {
+        /// A folder of plugins, in place of jni_plugin_dir
+        dir: Option<PathBuf>,
+    },
+    /// Make a running server replace a plugin with what its folder holds now
+    Reload {
+        name: String,
+        /// The server, in place of the one at flight_addr
+        #[arg(long, value_name = "URL")]
+        connect: Option<String>,
+    },
 }
 
 pub(super) fn run(config: Config, command: &Command) -> Result<()> {
-    let Command::List { load } = command;
+    match command {
+        Command::List { load } => list(config, *load),
+        Command::Check { dir } => layout::check(config.home(), dir.as_ref().unwrap_or(&config.jni_plugin_dir)),
+        Command::Reload { name, connect } => reload(&config, name, connect.clone()),
+    }
+}
+
+fn reload(config: &Config, name: &str, url: Option<String>) -> Result<()> {
+    let scheme = if config.tls_cert_file.is_some() { "grpc+tls" } else { "grpc" };
+    let url = url.unwrap_or_else(|| format!("{scheme}://{}", config.flight_addr));
+    engine::query_runtime(config)?
+        .block_on(async { Remote::connect(&url, config).await?.reload_plugin(name).await })?;
+    eprintln!("reloaded {name}");
+    Ok(())
+}
+
+fn list(config: Config, load: bool) -> Result<()> {
     let sunda = Sunda::new(config)?;
-    if *load {
+    if load {
         sunda.start_jvm()?;
         // A failure becomes the plugin's state.
         sunda.plugins().iter().for_each(|plugin| drop(sunda.load_plugin(&plugin.name)));
@@ -35,7 +66,7 @@ pub(super) fn run(config: Config, command: &Command) -> Result<()> {
     let line = |name: &str, version: &str, state: &str, detail: &str| {
         format!("{}\n", format!("{name:width$}  {version:4}  {state:10}  {detail}").trim_end())
     };
-    print(&line("NAME", "API", "STATE", if *load { "FACTORIES" } else { "" }))?;
+    print(&line("NAME", "API", "STATE", if load { "FACTORIES" } else { "" }))?;
     for plugin in &plugins {
         let factories = plugin.factories.iter().map(|factory| factory.name.as_str()).collect::<Vec<_>>().join(", ");
         let version = plugin.declared_api_version.as_deref().unwrap_or("-");

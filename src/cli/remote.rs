@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use arrow::array::RecordBatch;
 use arrow::datatypes::SchemaRef;
+use arrow_flight::Action;
 use arrow_flight::error::FlightError;
 use arrow_flight::flight_service_client::FlightServiceClient;
 use arrow_flight::sql::client::FlightSqlServiceClient;
@@ -13,7 +14,7 @@ use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
-use crate::server::stored_admin_token;
+use crate::server::{RELOAD_ACTION, stored_admin_token};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -45,6 +46,11 @@ impl Remote {
         );
         client.set_token(token);
         Ok(Self(client))
+    }
+
+    pub(super) async fn reload_plugin(&self, name: &str) -> Result<()> {
+        let replies = self.0.clone().do_action(Action::new(RELOAD_ACTION, name.to_owned())).await.map_err(failed)?;
+        replies.map_err(|status| failed(status.into())).try_for_each(|_| async { Ok(()) }).await
     }
 
     /// Dropping the rows, or this future, cancels the statement.

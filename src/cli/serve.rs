@@ -21,7 +21,7 @@ pub(super) fn run(mut config: Config) -> Result<()> {
     config.java_gc_log.get_or_insert(true);
     let _flushes_on_drop = start_log(&config)?;
     let sunda = Sunda::new(config)?;
-    let queries = engine::query_runtime()?;
+    let queries = engine::query_runtime(sunda.config())?;
     let mut network = tokio::runtime::Builder::new_multi_thread();
     let network =
         network.enable_all().worker_threads(NETWORK_THREADS).thread_name("sunda-network").build().map_err(io_error)?;

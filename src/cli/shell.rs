@@ -60,7 +60,7 @@ async fn run_until_interrupted(runner: &mut Runner, statements: &[&str]) -> Resu
     };
     tokio::select! {
         biased;
-        _ = tokio::signal::ctrl_c() => Err(Error::new(ErrorKind::Cancelled, "the query was cancelled")),
+        _ = tokio::signal::ctrl_c() => Err(Error::cancelled()),
         result = run_all => result,
     }
 }

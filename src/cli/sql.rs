@@ -53,7 +53,7 @@ pub(super) fn run(config: Config, arguments: Arguments, matches: Option<&ArgMatc
         scripts.push((0, read_script(Path::new("-"))?));
     }
 
-    let runtime = engine::query_runtime()?;
+    let runtime = engine::query_runtime(&config)?;
     let backend = match &arguments.connect {
         Some(url) => Backend::Remote(runtime.block_on(Remote::connect(url, &config))?),
         None => Backend::Local(engine::session(&Sunda::new(config)?)?),
@@ -111,11 +111,13 @@ impl Runner {
 
 async fn run_here(session: &Session, statement: &str) -> Result<Rows> {
     let query = session.query();
-    let started = async {
-        let answer = session.plan(statement, &query).await?.execute(session).await?;
+    let (session, statement, its_query) = (session.clone(), statement.to_owned(), query.clone());
+    // In a task of its own, since planning may call a function, and this task must notice a Ctrl-C meanwhile.
+    let started = tokio::spawn(async move {
+        let answer = session.plan(&statement, &its_query).await?.execute(&session).await?;
         answer.notice.iter().for_each(|notice| eprintln!("note: {notice}"));
-        answer.stream(&query).await
-    };
-    let rows = query.or_cancelled(started).await?.map_err(|error| to_sunda(&error))?;
+        answer.stream(&its_query).await
+    });
+    let rows = query.or_cancelled(started).await?.map_err(Error::internal)?.map_err(|error| to_sunda(&error))?;
     Ok((rows.schema(), rows.map_err(|error| to_sunda(&error)).boxed()))
 }

@@ -94,6 +94,11 @@ pub(super) fn size(text: &str) -> Parsed<u64> {
     size.ok_or_else(|| format!("{text:?} is not a size; write it like 512m or 4g"))
 }
 
+pub(super) fn size_between(text: &str, min: u64, max: u64) -> Result<u64, String> {
+    let size = size_up_to(text, max)?;
+    if size < min { Err(format!("it must be at least {}", format_size(min))) } else { Ok(size) }
+}
+
 pub(super) fn size_up_to(text: &str, max: u64) -> Parsed<u64> {
     let size = size(text)?;
     if size > max { Err(format!("{text:?} is too large; the most is {}", format_size(max))) } else { Ok(size) }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::Binding;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::exchange::SizeHints;
 use crate::jvm::Operation;
 use crate::plugin::Handle;
@@ -42,8 +42,10 @@ impl IdleInstances {
     ) -> Result<T> {
         let mut instance = self.take().map_or_else(make, Ok)?;
         let result = work(&mut instance);
-        // After an Error, such as a full heap, its state may be half made, or be what fills the heap.
-        let is_broken = |error: &crate::Error| error.java_exception().is_some_and(|it| it.class.ends_with("Error"));
+        // After a stop or an Error, such as a full heap, its state may be half made, or be what fills the heap.
+        let is_broken = |error: &crate::Error| {
+            error.kind() == ErrorKind::Cancelled || error.java_exception().is_some_and(|it| it.class.ends_with("Error"))
+        };
         if !result.as_ref().is_err_and(is_broken) {
             self.put(instance);
         }

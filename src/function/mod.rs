@@ -20,7 +20,7 @@ pub use table::{Expansion, TableFunction};
 
 use crate::error::Result;
 use crate::jvm::{Decoder, Encoder, Operation};
-use crate::plugin::{Context, FactoryKind, Handle, Properties};
+use crate::plugin::{Context, FactoryKind, Handle, Properties, UntilReload};
 use crate::query::Query;
 use crate::usage::{Meter, Usage};
 
@@ -52,7 +52,8 @@ impl FunctionKind {
 /// A function in a user's jar. Nothing is loaded until it is bound to types, as by [`scalar`](Self::scalar).
 ///
 /// Its code is loaded once, and shared by its clones and by all that is bound from them, which keeps running that
-/// code even if the jar changes. To pick up a new jar, make a new `Function`.
+/// code even if the jar changes. To pick up a new jar, make a new `Function`. A reload of its plugin takes
+/// the jar anew too.
 #[derive(Clone)]
 #[must_use]
 pub struct Function {
@@ -70,12 +71,11 @@ pub struct Function {
 struct Code {
     /// Held through a load, so that concurrent first uses load once, while looking never waits for Java.
     loading: Mutex<()>,
-    loaded: Mutex<Vec<Arc<Loaded>>>,
+    loaded: [UntilReload<Arc<Loaded>>; 3],
     meter: Arc<Meter>,
 }
 
 struct Loaded {
-    used_as: FunctionKind,
     handle: Arc<Handle>,
     /// What the class says it is.
     kind: FunctionKind,
@@ -172,7 +172,7 @@ impl Function {
     /// As [`inferred_properties`](Self::inferred_properties), but only looks.
     #[cfg(feature = "sql")]
     pub(crate) fn loaded_properties(&self) -> Properties {
-        self.code.loaded.lock().first().map(|loaded| loaded.inferred.clone()).unwrap_or_default()
+        self.code.loaded.iter().find_map(UntilReload::get).map(|loaded| loaded.inferred.clone()).unwrap_or_default()
     }
 
     /// Takes its jars as they are now. Blocks.
@@ -193,18 +193,18 @@ impl Function {
 
     /// A failure is not kept: the jar may be there next time.
     fn load(&self, used_as: FunctionKind) -> Result<Arc<Loaded>> {
-        let _loading = self.code.loading.lock();
-        if let Some(loaded) = self.code.loaded.lock().iter().find(|it| it.used_as == used_as) {
-            return Ok(Arc::clone(loaded));
+        let (_loading, kept) = (self.context.lock(&self.code.loading)?, &self.code.loaded[used_as as usize]);
+        if let Some(loaded) = kept.get() {
+            return Ok(loaded);
         }
         let factory = self.context.registry.factory(&self.plugin, used_as.factory(), FactoryKind::Function)?;
-        let factory = factory.about(format!("function {}", self.name), Arc::clone(&self.code.meter));
+        let factory = factory.for_function(&self.name, Arc::clone(&self.code.meter));
         let query = self.context.query.as_ref();
         let mut reply = factory.call(Operation::LoadFunction, &self.properties, &Encoder::default(), query).run()?;
         let kinds = [FunctionKind::Scalar, FunctionKind::Aggregate, FunctionKind::Table];
         let (handle, kind) = (reply.handle()?, *kinds.get(reply.data.count()?).ok_or_else(Decoder::malformed)?);
-        let loaded = Arc::new(Loaded { used_as, handle, kind, inferred: reply.data.properties()? });
-        self.code.loaded.lock().push(Arc::clone(&loaded));
+        let loaded = Arc::new(Loaded { handle, kind, inferred: reply.data.properties()? });
+        kept.put(factory.plugin(), Arc::clone(&loaded));
         Ok(loaded)
     }
 }

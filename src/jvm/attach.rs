@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_void};
 use std::ptr;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{OnceLock, mpsc};
 
 use jni::{Env, JavaVM, sys};
@@ -26,6 +27,19 @@ pub(super) fn with_env<T: Send>(vm: &JavaVM, work: impl FnOnce(&mut Env) -> Resu
 pub(super) fn with_reserve_env<T: Send>(vm: &JavaVM, work: impl FnOnce(&mut Env) -> Result<T> + Send) -> Result<T> {
     process::require_unforked()?;
     hop(&RESERVE, || run_here(vm, work))?
+}
+
+/// Names this thread to Java, for as long as it lives.
+pub(super) fn thread_number() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    thread_local!(static NUMBER: u64 = NEXT.fetch_add(1, Ordering::Relaxed));
+    NUMBER.with(|number| *number)
+}
+
+/// False for a thread that Java or another library attached, which may have Java frames and state of its own.
+pub(super) fn is_attached_by_us() -> bool {
+    // SAFETY: the key is live.
+    detach_key().is_some_and(|key| !unsafe { libc::pthread_getspecific(key) }.is_null())
 }
 
 /// Attaches this thread if it may and can.

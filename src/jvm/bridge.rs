@@ -1,13 +1,14 @@
 //! One call to `sunda.bootstrap.Bridge`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use jni::objects::{JByteArray, JObject};
 use jni::signature::ReturnType;
-use jni::sys::jvalue;
+use jni::sys::{jobject, jvalue};
 use jni::{Env, errors::Error as JniError};
 
-use super::{Decoder, Encoder, Jvm, Operation, attach, cpu, failure, log};
+use super::{Decoder, Encoder, Jvm, Operation, RunningCall, attach, failure, log};
 use crate::error::{Error, Result};
 
 /// A batch that Java fills.
@@ -27,6 +28,8 @@ struct Frame<'a> {
     created: i64,
     allocated: i64,
     sharing_query: u64,
+    thread: u64,
+    attached_by_host: u64,
     growable: Option<&'a mut dyn Output>,
 }
 
@@ -36,12 +39,12 @@ pub(crate) struct Invocation<'a> {
     handle: i64,
     request: Option<Encoder>,
     input: Option<&'a [i64]>,
-    query_id: Option<u64>,
+    watched: Option<Arc<RunningCall>>,
 }
 
 impl<'a> Invocation<'a> {
     pub(crate) fn new(operation: Operation, handle: i64) -> Self {
-        Self { operation, handle, request: None, input: None, query_id: None }
+        Self { operation, handle, request: None, input: None, watched: None }
     }
 
     pub(crate) fn request(self, request: Encoder) -> Self {
@@ -53,9 +56,9 @@ impl<'a> Invocation<'a> {
         Self { input: Some(descriptor), ..self }
     }
 
-    /// Names the query in what Java logs during the call.
-    pub(crate) fn query_id(self, query_id: Option<u64>) -> Self {
-        Self { query_id, ..self }
+    /// Lets the watchdog end it, and names its query in what Java logs meanwhile.
+    pub(crate) fn watched(self, call: &Arc<RunningCall>) -> Self {
+        Self { watched: Some(Arc::clone(call)), ..self }
     }
 }
 
@@ -80,22 +83,33 @@ impl Jvm {
 
     /// The output's types must be those that Java gave for this handle.
     pub(crate) fn invoke_into(&self, invocation: Invocation<'_>, mut output: Option<&mut dyn Output>) -> Outcome {
-        let Invocation { operation, handle, request, input, query_id } = invocation;
+        let Invocation { operation, handle, request, input, watched } = invocation;
+        let query_id = watched.as_ref().and_then(|call| call.query_id);
         let mut frame = Frame {
             input: input.map_or(0, |descriptor| descriptor.as_ptr() as usize),
             output: output.as_mut().map_or(0, |output| output.descriptor()),
             created: 0,
             allocated: 0,
             sharing_query: query_id.filter(|_| operation.is_shared()).unwrap_or(0),
+            thread: 0,
+            attached_by_host: 0,
             growable: output,
         };
         let mut cpu_time = Duration::ZERO;
         let work = |env: &mut Env| {
             let _named = log::name_query(query_id);
+            (frame.thread, frame.attached_by_host) = (attach::thread_number(), attach::is_attached_by_us().into());
+            let mut call = || self.call_bridge(env, operation, handle, request.as_ref(), &mut frame);
             let reply;
-            (reply, cpu_time) =
-                cpu::timed(query_id, || self.call_bridge(env, operation, handle, request.as_ref(), &mut frame));
-            reply.map_err(|error| self.take_escaped(env, &error))
+            (reply, cpu_time) = match &watched {
+                Some(watched) => watched.run(call),
+                None => (call(), Duration::ZERO),
+            };
+            if watched.as_ref().is_some_and(|call| call.was_stopped()) {
+                self.settle(env, &frame);
+                return Err(failure::undescribed("sunda.bootstrap.Stop"));
+            }
+            reply.and_then(|reply| read_reply(env, reply)).map_err(|error| self.take_escaped(env, &error))
         };
         let on_reserve = match operation {
             // The first call readies the reserve thread.
@@ -119,7 +133,7 @@ impl Jvm {
         handle: i64,
         request: Option<&Encoder>,
         frame: &mut Frame<'_>,
-    ) -> Result<Option<Vec<u8>>, JniError> {
+    ) -> Result<jobject, JniError> {
         let request = request.map(|request| new_byte_array(env, request.as_bytes())).transpose()?;
         let arguments = [
             jvalue { i: operation as i32 },
@@ -130,11 +144,25 @@ impl Jvm {
         // SAFETY: the arguments and the result match the signature that the method was looked up with. The frame and
         // its batches are borrowed until the call returns, and Java lets go of them before it does.
         let reply = unsafe {
-            let reply =
-                env.call_static_method_unchecked(&self.bridge.class, self.bridge.call, ReturnType::Array, &arguments)?;
-            JByteArray::from_raw(env, reply.l()?.into_raw())
+            env.call_static_method_unchecked(&self.bridge.class, self.bridge.call, ReturnType::Array, &arguments)
         };
-        (!reply.is_null()).then(|| env.convert_byte_array(&reply)).transpose()
+        Ok(reply?.l()?.into_raw())
+    }
+
+    /// A stop is thrown wherever its thread next runs Java, so one that came too late is taken here.
+    fn settle(&self, env: &mut Env, stopped: &Frame<'_>) {
+        const CLEAN_CALLS: usize = 2;
+        const MAX_CALLS: usize = 16;
+        let mut frame = Frame { input: 0, output: 0, growable: None, ..*stopped };
+        let mut clean = 0;
+        for _ in 0..MAX_CALLS {
+            env.exception_clear();
+            clean = if self.call_bridge(env, Operation::Settle, 0, None, &mut frame).is_ok() { clean + 1 } else { 0 };
+            if clean == CLEAN_CALLS {
+                break;
+            }
+        }
+        env.exception_clear();
     }
 
     /// Clears and explains an exception that Java had no heap or stack left to describe.
@@ -149,6 +177,12 @@ impl Jvm {
             failure::undescribed("java.lang.Throwable")
         }
     }
+}
+
+fn read_reply(env: &Env, reply: jobject) -> Result<Option<Vec<u8>>, JniError> {
+    // SAFETY: it is null, or the local reference to the array that the bridge has just returned.
+    let reply = unsafe { JByteArray::from_raw(env, reply) };
+    (!reply.is_null()).then(|| env.convert_byte_array(&reply)).transpose()
 }
 
 /// The jni crate's own would describe a failure, which needs the heap that is missing. This leaves it pending.

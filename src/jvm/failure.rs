@@ -57,7 +57,9 @@ fn describe(plugin_kind: &str, chain: Vec<JavaException>, stack: String) -> Erro
 fn exhaustion_remedy(thrown: &JavaException) -> Option<&'static str> {
     let says = |words| thrown.message.to_lowercase().contains(words);
     match thrown.class.as_str() {
-        "java.lang.StackOverflowError" => Some("look for endless recursion, or call from a thread with a larger stack"),
+        "java.lang.StackOverflowError" => {
+            Some("look for endless recursion, or raise java_stack_size (for a blocking call, the stack of its thread)")
+        }
         "java.lang.OutOfMemoryError" if says("metaspace") || says("class space") => Some("raise java_metaspace_size"),
         "java.lang.OutOfMemoryError" if says("direct buffer") => Some("raise java_direct_memory_size"),
         "java.lang.OutOfMemoryError" if says("native thread") => Some("raise the limit on processes"),

@@ -3,7 +3,6 @@
 mod attach;
 mod bootstrap;
 mod bridge;
-mod cpu;
 mod failure;
 mod launch;
 mod library;
@@ -17,8 +16,11 @@ mod pool;
 mod preflight;
 pub(crate) mod process;
 mod protocol;
+mod running;
 mod scratch;
+mod stop;
 mod wakeup;
+mod watchdog;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -28,12 +30,13 @@ use jni::JavaVM;
 use parking_lot::Mutex;
 
 pub(crate) use bridge::{Invocation, Output};
-#[cfg(feature = "sql")]
-pub(crate) use cpu::running_cpu_time;
 pub(crate) use log::warn;
 pub(crate) use options::{file_system_jars, jars_in, sorted_entries};
 pub(crate) use pool::Pool;
 pub(crate) use protocol::{Decoder, Encoder, Operation};
+pub(crate) use running::{CallOwner, RunningCall, stuck_calls};
+#[cfg(feature = "sql")]
+pub(crate) use running::{end_functions_of, running_cpu_time};
 #[cfg(feature = "sql")]
 pub(crate) use wakeup::Wakeup;
 
@@ -115,10 +118,15 @@ impl Jvm {
         let jvm = Self { vm, bridge, info, settings };
         let mut request = Encoder::default();
         request.flag(adopted).text(&config.log_dir.join(log::HADOOP_FILE).to_string_lossy());
+        let scratch = scratch::folder();
+        request.flag(scratch.is_some());
+        scratch.map(|folder| request.text(&folder.to_string_lossy()));
         let started = jvm.invoke(Invocation::new(Operation::Start, 0).request(request)).reply;
         started
             .map_err(|error| error.with_kind(ErrorKind::JavaUnavailable).context("Sunda cannot start in the JVM"))?;
-        Ok(JVM.get_or_init(|| jvm))
+        let jvm = JVM.get_or_init(|| jvm);
+        watchdog::start(jvm).unwrap_or_else(|error| warn("", &format!("running Java cannot be interrupted: {error}")));
+        Ok(jvm)
     }
 
     pub(crate) fn info(&self) -> &JvmInfo {

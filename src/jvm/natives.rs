@@ -1,15 +1,16 @@
 //! The Rust functions that Java calls.
 
-use jni::objects::{JByteArray, JClass};
+use jni::objects::{JByteArray, JClass, JObject};
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, NativeMethod, jni_str, native_method};
 
-use super::{bridge, log, wakeup};
+use super::{bridge, log, stop, wakeup};
 
 type JniResult<T> = jni::errors::Result<T>;
 
 pub(super) fn register(env: &mut Env, class: &JClass) -> JniResult<()> {
-    const METHODS: [NativeMethod; 3] = [
+    const METHODS: [NativeMethod; 4] = [
+        native_method! { static fn stop(thread: JObject, throwable: JObject) -> jboolean, fn = stop_thread },
         native_method! { static fn wake(wakeup: jlong) },
         native_method! { static fn grow(frame: jlong, node: jlong, rows: jlong, data_bytes: jlong) -> jboolean },
         native_method! { static fn log(level: jint, plugin: jbyte[], logger: jbyte[], message: jbyte[]), fn = write_log },
@@ -33,6 +34,11 @@ fn grow(_: &mut Env, _: JClass, frame: jlong, node: jlong, rows: jlong, data_byt
     // SAFETY: Java passes the frame of a call that is still running, from one thread at a time: its column writers
     // refuse to grow once that call has released them.
     Ok(unsafe { bridge::grow_output(frame as usize, node as usize, rows as usize, data_bytes as usize) })
+}
+
+fn stop_thread(env: &mut Env, _: JClass, thread: JObject, throwable: JObject) -> JniResult<jboolean> {
+    // SAFETY: Java is calling us, and `Stop.java` passes a thread and an error.
+    Ok(unsafe { stop::throw_in(&env.get_java_vm()?, thread.as_raw(), throwable.as_raw()) })
 }
 
 fn wake(_: &mut Env, _: JClass, number: jlong) -> JniResult<()> {

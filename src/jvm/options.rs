@@ -94,6 +94,8 @@ pub(super) fn build(config: &Config) -> Result<Vec<String>> {
     options.extend(missing.map(|(name, value)| format!("{name}={value}")));
     // Replacing the natives behind System.exit is reported as a warning.
     options.push("-Xlog:jni+resolve=off".to_owned());
+    // G1's defaults. Under the serial and parallel collectors a long counted loop could otherwise not be stopped.
+    options.extend(["-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000"].map(str::to_owned));
     options.extend(users);
     options.push("-Xrs".to_owned());
     Ok(options)

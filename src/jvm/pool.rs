@@ -1,7 +1,9 @@
 //! Threads for blocking Java calls, which need no async runtime.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -21,11 +23,15 @@ pub(crate) struct Pool {
     name: &'static str,
     max_threads: usize,
     permanent: bool,
+    stack_bytes: usize,
     shared: OnceLock<Arc<Shared>>,
 }
 
-#[derive(Default)]
 struct Shared {
+    name: &'static str,
+    max_threads: usize,
+    permanent: bool,
+    stack_bytes: usize,
     state: Mutex<State>,
     job_queued: Condvar,
     job_done: Condvar,
@@ -38,14 +44,51 @@ struct State {
     busy: usize,
 }
 
+/// A thread's place in its pool, which it loses when it is stuck in Java.
+pub(super) struct Seat {
+    pool: Arc<Shared>,
+    lost: AtomicBool,
+    /// Fails the future of the job that is running.
+    give_up: Mutex<Option<GiveUp>>,
+}
+
+type GiveUp = Box<dyn FnOnce(Error) + Send>;
+
+thread_local!(static SEAT: OnceCell<Arc<Seat>> = const { OnceCell::new() });
+
+impl Seat {
+    pub(super) fn of_this_thread() -> Option<Arc<Self>> {
+        SEAT.try_with(|seat| seat.get().cloned()).ok().flatten()
+    }
+
+    /// Gives the place to a new thread. Its own must be inside a job, and ends with that.
+    pub(super) fn abandon(&self, reason: Error) {
+        let mut state = self.pool.state.lock();
+        if !self.lost.swap(true, Ordering::Relaxed) {
+            (state.threads, state.busy) = (state.threads - 1, state.busy - 1);
+            if !state.queue.is_empty() {
+                self.pool.add_thread(&mut state);
+            }
+            self.pool.job_done.notify_all();
+        }
+        drop(state);
+        let give_up = self.give_up.lock().take();
+        give_up.into_iter().for_each(|give_up| give_up(reason.clone()));
+    }
+}
+
 impl Pool {
     pub(crate) const fn new(name: &'static str, max_threads: usize) -> Self {
-        Self { name, max_threads, permanent: false, shared: OnceLock::new() }
+        Self { name, max_threads, permanent: false, stack_bytes: STACK_BYTES, shared: OnceLock::new() }
     }
 
     /// One thread, which never ends once it has started.
     pub(super) const fn permanent(name: &'static str) -> Self {
-        Self { name, max_threads: 1, permanent: true, shared: OnceLock::new() }
+        Self { name, max_threads: 1, permanent: true, stack_bytes: STACK_BYTES, shared: OnceLock::new() }
+    }
+
+    pub(crate) fn with_stack(self, stack_bytes: usize) -> Self {
+        Self { stack_bytes, ..self }
     }
 
     /// Queues a job. It is dropped unrun when the pool has no thread and cannot start one.
@@ -53,12 +96,14 @@ impl Pool {
         if process::require_unforked().is_err() {
             return;
         }
-        let shared = self.shared.get_or_init(Arc::default);
+        let shared = self.shared.get_or_init(|| {
+            let Self { name, max_threads, permanent, stack_bytes, .. } = *self;
+            let (state, job_queued, job_done) = Default::default();
+            Arc::new(Shared { name, max_threads, permanent, stack_bytes, state, job_queued, job_done })
+        });
         let mut state = shared.state.lock();
-        if state.busy + state.queue.len() >= state.threads && state.threads < self.max_threads {
-            let (for_thread, permanent) = (Arc::clone(shared), self.permanent);
-            let builder = std::thread::Builder::new().name(self.name.into()).stack_size(STACK_BYTES);
-            state.threads += usize::from(builder.spawn(move || for_thread.work(permanent)).is_ok());
+        if state.busy + state.queue.len() >= state.threads {
+            shared.add_thread(&mut state);
         }
         if state.threads > 0 {
             state.queue.push_back(Box::new(job));
@@ -66,7 +111,8 @@ impl Pool {
         }
     }
 
-    /// Starts `work` at once. It owns what it captured until it ends, even if the future is dropped.
+    /// Starts `work` at once. It owns what it captured until it ends, even if the future is dropped, or fails
+    /// because a call of the work was given up.
     pub(crate) fn run<T, F>(&self, work: F) -> impl Future<Output = Result<T>> + Send + use<T, F>
     where
         T: Send + 'static,
@@ -74,9 +120,15 @@ impl Pool {
     {
         let (sender, receiver) = oneshot::channel();
         self.submit(move || {
-            if !sender.is_canceled() {
-                let _ = sender.send(work());
-            }
+            let Some(seat) = Seat::of_this_thread().filter(|_| !sender.is_canceled()) else { return };
+            let sender = Arc::new(Mutex::new(Some(sender)));
+            let send = |sender: &Mutex<Option<oneshot::Sender<_>>>, result| {
+                let sender = sender.lock().take();
+                drop(sender.map(|sender| sender.send(result)));
+            };
+            let for_failure = Arc::clone(&sender);
+            *seat.give_up.lock() = Some(Box::new(move |reason| send(&for_failure, Err(reason))));
+            send(&sender, work());
         });
         async move { receiver.await.unwrap_or_else(|_| Err(Self::lost_job())) }
     }
@@ -98,15 +150,31 @@ impl Pool {
 }
 
 impl Shared {
-    fn work(&self, permanent: bool) {
-        let mut state = self.state.lock();
+    fn add_thread(self: &Arc<Self>, state: &mut State) {
+        if state.threads < self.max_threads {
+            let seat = Seat { pool: Arc::clone(self), lost: AtomicBool::new(false), give_up: Mutex::default() };
+            let builder = std::thread::Builder::new().name(self.name.into()).stack_size(self.stack_bytes);
+            let work = move || SEAT.with(|own| Self::work(own.get_or_init(|| Arc::new(seat))));
+            state.threads += usize::from(builder.spawn(work).is_ok());
+        }
+    }
+
+    fn work(seat: &Seat) {
+        let pool = &seat.pool;
+        let mut state = pool.state.lock();
         loop {
-            self.job_queued.wait_while_for(&mut state, |state| state.queue.is_empty(), IDLE_LIFETIME);
-            let Some(job) = state.queue.pop_front() else { if permanent { continue } else { break } };
+            pool.job_queued.wait_while_for(&mut state, |state| state.queue.is_empty(), IDLE_LIFETIME);
+            let Some(job) = state.queue.pop_front() else { if pool.permanent { continue } else { break } };
             state.busy += 1;
-            MutexGuard::unlocked(&mut state, || drop(catch_unwind(AssertUnwindSafe(job))));
+            MutexGuard::unlocked(&mut state, || {
+                drop(catch_unwind(AssertUnwindSafe(job)));
+                drop(seat.give_up.lock().take());
+            });
+            if seat.lost.load(Ordering::Relaxed) {
+                return;
+            }
             state.busy -= 1;
-            self.job_done.notify_all();
+            pool.job_done.notify_all();
         }
         state.threads -= 1;
     }

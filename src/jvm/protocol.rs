@@ -5,18 +5,22 @@ use std::collections::BTreeMap;
 use crate::error::{Error, Result};
 
 /// In the order of `Operation.java`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(i32)]
 pub(crate) enum Operation {
     Start,
     Close,
     Cancel,
     CancelShared,
+    Interrupt,
+    Stop,
+    Settle,
     ReadJvm,
     #[cfg_attr(not(feature = "server"), expect(dead_code))]
     Diagnose,
     LoadPlugin,
     LoadFunction,
+    RenewFunction,
     BindFunction,
     NewScalar,
     Evaluate,
@@ -59,6 +63,12 @@ impl Operation {
         matches!(self, LoadFunction | OpenScanner | OpenWriter | OpenCatalog | OpenTable | ListSchemas | ListTables)
             || matches!(self, ResolveTable | ResolveQuery | ResolveVersion | ResolveSystemTable)
             || matches!(self, RefreshTable | PlanScan | AwaitSplits | NextSplits | PlanWrite)
+    }
+
+    /// Whether it gives rows to a user's function, which only a statement's execution does.
+    pub(crate) fn feeds_function(self) -> bool {
+        use Operation::*;
+        matches!(self, Evaluate | UpdateGroups | MergeGroups | OpenPartition | EvaluateFrame | Expand)
     }
 }
 

@@ -23,7 +23,9 @@ pub(super) const FAMILIES: &[Family] = &[
     Family("sunda_plugin_heap_allocated_bytes_total", Counter, ADDRESS, "Java heap that calls allocated."),
     Family("sunda_plugin_native_bytes", Gauge, ADDRESS, "Native memory that is lent to running calls."),
     Family("sunda_plugin_open_handles", Gauge, ADDRESS, "Java objects that the host holds."),
+    Family("sunda_plugin_stuck_calls", Gauge, ADDRESS, "Calls that would not end when cancelled, and still run."),
     // These come with the JVM's readings.
+    Family("sunda_plugin_retired_loaders", Gauge, &["plugin"], "Class loaders that are closed and not yet collected."),
     Family("sunda_plugin_cache_hits_total", Counter, CACHE, "Lookups that a cache answered."),
     Family("sunda_plugin_cache_misses_total", Counter, CACHE, "Lookups that a cache could not answer."),
     Family("sunda_plugin_cache_evictions_total", Counter, CACHE, "Entries dropped for a budget or for their age."),
@@ -46,6 +48,7 @@ pub(super) fn add(families: &mut Families, plugins: &[PluginStatus]) {
                 ("sunda_plugin_heap_allocated_bytes_total", usage.heap_allocated_bytes as f64),
                 ("sunda_plugin_native_bytes", usage.native_bytes as f64),
                 ("sunda_plugin_open_handles", usage.open_handles as f64),
+                ("sunda_plugin_stuck_calls", usage.stuck_calls as f64),
             ] {
                 families.add(name, &[&factory.name, &plugin.name], value);
             }

@@ -1,13 +1,14 @@
 //! A call to a plugin: cancellable, metered, and labelled when it fails.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::handle::{Handle, Route, SharedCalls};
-use crate::error::Result;
+use super::handle::Handle;
+use super::route::Route;
+use crate::error::{Error, Result};
 use crate::exchange::{InputBatch, OutputBatch};
-use crate::jvm::{Decoder, Encoder, Invocation, Operation, Output};
-use crate::query::Query;
+use crate::jvm::{CallOwner, Decoder, Encoder, Invocation, Operation, Output, RunningCall};
+use crate::query::{Interruptible, Query};
 use crate::secrets::Secrets;
 use crate::usage::Usage;
 
@@ -16,7 +17,7 @@ pub(crate) struct Call<'a> {
     target: &'a Arc<Handle>,
     route: &'a Arc<Route>,
     query: Option<&'a Query>,
-    is_shared: bool,
+    operation: Operation,
     invocation: Invocation<'a>,
     secrets: Secrets,
 }
@@ -41,8 +42,8 @@ impl<'a> Call<'a> {
         operation: Operation,
         query: Option<&'a Query>,
     ) -> Self {
-        let invocation = Invocation::new(operation, target.id).query_id(query.map(Query::id));
-        Self { target, route, query, is_shared: operation.is_shared(), invocation, secrets: Secrets::default() }
+        let invocation = Invocation::new(operation, target.id);
+        Self { target, route, query, operation, invocation, secrets: Secrets::default() }
     }
 
     pub(crate) fn request(self, request: Encoder) -> Self {
@@ -68,10 +69,19 @@ impl<'a> Call<'a> {
     }
 
     fn run_with(self, output: Option<&mut dyn Output>) -> Result<Reply> {
-        let Self { target, route, query, is_shared, invocation, secrets } = self;
+        let Self { target, route, query, operation, invocation, secrets } = self;
+        let call = RunningCall::new(Arc::clone(route) as _, query.map(Query::id));
+        target.note_call(&call);
         let work = || {
+            // A plugin's open objects may finish, so that what is stuck elsewhere costs no write that is under way.
+            if operation.is_shared() || route.may_be_stopped() {
+                route.admit()?;
+            }
+            if operation.feeds_function() && query.is_some_and(Query::is_unread) {
+                return Err(Error::cancelled());
+            }
             let started = Instant::now();
-            let outcome = target.jvm.invoke_into(invocation, output);
+            let outcome = target.jvm.invoke_into(invocation.watched(&call), output);
             let usage = Usage {
                 calls: 1,
                 errors: outcome.reply.is_err().into(),
@@ -83,13 +93,35 @@ impl<'a> Call<'a> {
             route.record(&usage, query);
             let adopt = |id| Handle::new(target.jvm, id, Arc::clone(route), Some(Arc::clone(target)), secrets);
             let created = outcome.created.map(adopt);
-            Ok(Reply { data: outcome.reply?, created })
+            if call.was_stopped() && operation != Operation::LoadFunction {
+                target.renew_function();
+            }
+            // Also after a success: interrupted code may have returned early with part of its rows.
+            call.ended_by().map_or(outcome.reply, Err).map(|data| Reply { data, created })
         };
         let reply = match query {
-            Some(query) if is_shared => query.run(Arc::new(SharedCalls { jvm: target.jvm, query: query.id() }), work),
-            Some(query) => query.run(Arc::clone(target) as _, work),
+            Some(query) => {
+                let (target, call) = (Arc::clone(target), Arc::clone(&call));
+                query.run(Arc::new(Ending { target, call, operation, query: query.clone() }), work)
+            }
             None => work(),
         };
         reply.map_err(|error| route.label(error))
+    }
+}
+
+/// What a query's cancellation does to one of its calls.
+struct Ending {
+    target: Arc<Handle>,
+    call: Arc<RunningCall>,
+    operation: Operation,
+    query: Query,
+}
+
+impl Interruptible for Ending {
+    fn interrupt(self: Arc<Self>) {
+        self.call.end_after(Duration::ZERO, self.query.failure().unwrap_or_else(Error::cancelled));
+        let target = Arc::clone(&self.target);
+        if self.operation.is_shared() { target.cancel_shared(self.query.id()) } else { target.cancel() }
     }
 }

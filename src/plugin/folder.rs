@@ -1,7 +1,7 @@
 //! Reads plugin folders, without a JVM.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
@@ -9,7 +9,7 @@ use zip::ZipArchive;
 use crate::error::{Error, ErrorKind, Result, listing};
 use crate::jvm::{jars_in, sorted_entries};
 
-const SERVICE_ENTRY: &str = "META-INF/services/sunda.spi.Plugin";
+pub(crate) const SERVICE_ENTRY: &str = "META-INF/services/sunda.spi.Plugin";
 const VERSION_ATTRIBUTE: &str = "Sunda-Plugin-Api-Version";
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
@@ -38,7 +38,10 @@ pub(super) fn declared_api_version(folder: &Path) -> Option<String> {
     // A plugin's own jar is usually among its smallest, and the largest take long to index.
     jars.sort_by_cached_key(|jar| jar.metadata().map_or(0, |metadata| metadata.len()));
     let mut archives = jars.iter().filter_map(|jar| ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok());
-    let mut archive = archives.find(|archive| archive.index_for_name(SERVICE_ENTRY).is_some())?;
+    api_version_of(&mut archives.find(|archive| archive.index_for_name(SERVICE_ENTRY).is_some())?)
+}
+
+pub(crate) fn api_version_of(archive: &mut ZipArchive<impl Read + Seek>) -> Option<String> {
     let mut manifest = String::new();
     archive.by_name("META-INF/MANIFEST.MF").ok()?.take(MAX_MANIFEST_BYTES).read_to_string(&mut manifest).ok()?;
     let unfolded = manifest.replace("\r\n", "\n").replace("\n ", "");

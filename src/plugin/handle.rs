@@ -1,58 +1,27 @@
 //! A Java object that Rust holds by number, and frees on drop from any thread.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::Call;
-use crate::error::{Error, Result};
+use super::route::Route;
+use crate::error::{Error, ErrorKind, Result};
 use crate::exchange::Loan;
-use crate::jvm::{self, Encoder, Invocation, Jvm, Operation, Pool};
+use crate::jvm::{self, CallOwner, Encoder, Invocation, Jvm, Operation, Pool, RunningCall};
 use crate::query::{Interruptible, Query};
 use crate::secrets::Secrets;
-use crate::usage::{Meter, Usage};
+use crate::usage::Usage;
 
 // Apart from the pool of ordinary calls and from each other, since stuck calls may be waiting for just these.
 static CLOSING: Pool = Pool::new("sunda-close", 16);
 static CANCELLING: Pool = Pool::new("sunda-cancel", 16);
 
-/// Whose calls these are, for errors and for meters.
-pub(super) struct Route {
-    plugin: String,
-    pub(super) factory: String,
-    factory_meter: Arc<Meter>,
-    subject: Option<(String, Arc<Meter>)>,
-}
-
-impl Route {
-    pub(super) fn new(plugin: &str, factory: &str, factory_meter: Arc<Meter>) -> Self {
-        Self { plugin: plugin.to_owned(), factory: factory.to_owned(), factory_meter, subject: None }
-    }
-
-    pub(super) fn about(&self, subject: String, meter: Arc<Meter>) -> Self {
-        Self {
-            subject: Some((subject, meter)),
-            ..Self::new(&self.plugin, &self.factory, Arc::clone(&self.factory_meter))
-        }
-    }
-
-    pub(super) fn label(&self, error: Error) -> Error {
-        if error.plugin().is_some() {
-            return error;
-        }
-        let error = error.at(&self.plugin, &self.factory);
-        match &self.subject {
-            Some((subject, _)) => error.context(subject),
-            None => error,
-        }
-    }
-
-    pub(super) fn record(&self, usage: &Usage, query: Option<&Query>) {
-        let others = self.subject.iter().map(|(_, meter)| meter.as_ref()).chain(query.map(Query::meter));
-        others.chain([self.factory_meter.as_ref()]).for_each(|meter| meter.add(usage));
-    }
-}
+/// How long Java may take over closing an object, and over cancelling a call, before it is ended as a call would be.
+const CLOSING_PATIENCE: Duration = Duration::from_secs(60);
+const CANCELLING_PATIENCE: Duration = Duration::from_secs(15);
 
 pub(crate) struct Handle {
     pub(super) jvm: &'static Jvm,
@@ -60,12 +29,14 @@ pub(crate) struct Handle {
     route: Arc<Route>,
     /// Taken when the handle is closed. Cancelling holds the lock, so it never overlaps that.
     open: Mutex<Option<Open>>,
+    /// The latest call, and whether its holder has left, which ends that and any later one.
+    latest: Mutex<(Weak<RunningCall>, bool)>,
 }
 
 /// What must last until the Java object is closed.
 struct Open {
     _secrets: Secrets,
-    _parent: Option<Arc<Handle>>,
+    parent: Option<Arc<Handle>>,
 }
 
 impl Handle {
@@ -77,7 +48,8 @@ impl Handle {
         secrets: Secrets,
     ) -> Arc<Self> {
         route.factory_meter.open_handles.fetch_add(1, Ordering::Relaxed);
-        Arc::new(Self { jvm, id, route, open: Mutex::new(Some(Open { _secrets: secrets, _parent: parent })) })
+        let open = Mutex::new(Some(Open { _secrets: secrets, parent }));
+        Arc::new(Self { jvm, id, route, open, latest: Mutex::default() })
     }
 
     pub(crate) fn call<'a>(self: &'a Arc<Self>, operation: Operation, query: Option<&'a Query>) -> Call<'a> {
@@ -108,42 +80,72 @@ impl Handle {
         let open = self.open.lock().take();
         open.map_or(Ok(()), |open| close(self.jvm, self.id, &self.route, open))
     }
+
+    pub(super) fn note_call(&self, call: &Arc<RunningCall>) {
+        let mut latest = self.latest.lock();
+        latest.0 = Arc::downgrade(call);
+        if latest.1 {
+            call.end_after(Duration::ZERO, Error::cancelled());
+        }
+    }
+
+    /// After a stop, has the function that this belongs to start its later bindings afresh.
+    pub(super) fn renew_function(self: &Arc<Self>) {
+        let parent = |handle: &Arc<Self>| handle.open.lock().as_ref()?.parent.clone();
+        let line = std::iter::successors(Some(Arc::clone(self)), parent);
+        if let Some(code) = line.take_while(|handle| handle.route.may_be_stopped()).last() {
+            code.call(Operation::RenewFunction, None).run().map_or_else(|error| self.warn("renewing", &error), drop);
+        }
+    }
+
+    /// Asks the plugin to end this object's running call.
+    pub(super) fn cancel(self: Arc<Self>) {
+        CANCELLING.submit(move || {
+            let open = self.open.lock();
+            if open.is_some() {
+                self.send_cancellation(Invocation::new(Operation::Cancel, self.id));
+            }
+        });
+    }
+
+    /// Asks the plugin to end one query's calls to objects that other queries use too.
+    pub(super) fn cancel_shared(self: Arc<Self>, query_id: u64) {
+        CANCELLING.submit(move || {
+            let mut request = Encoder::default();
+            request.optional_number(Some(query_id));
+            self.send_cancellation(Invocation::new(Operation::CancelShared, 0).request(request));
+        });
+    }
+
+    fn send_cancellation(&self, invocation: Invocation<'_>) {
+        let reply = self.jvm.invoke(invocation.watched(&within(CANCELLING_PATIENCE, &self.route))).reply;
+        reply.map_or_else(|error| self.warn("cancelling", &error), drop);
+    }
+
+    fn warn(&self, doing: &str, error: &Error) {
+        jvm::warn(&self.route.plugin, &format!("{doing} failed: {error}"));
+    }
 }
 
-fn close(jvm: &Jvm, id: i64, route: &Route, _open: Open) -> Result<()> {
-    let reply = jvm.invoke(Invocation::new(Operation::Close, id)).reply;
+fn within(patience: Duration, route: &Arc<Route>) -> Arc<RunningCall> {
+    let call = RunningCall::new(Arc::clone(route) as _, None);
+    call.end_after(patience, Error::new(ErrorKind::TimedOut, "Java did not answer in time"));
+    call
+}
+
+fn close(jvm: &Jvm, id: i64, route: &Arc<Route>, _open: Open) -> Result<()> {
+    let reply = jvm.invoke(Invocation::new(Operation::Close, id).watched(&within(CLOSING_PATIENCE, route))).reply;
     route.factory_meter.open_handles.fetch_sub(1, Ordering::Relaxed);
     route.record(&Usage { calls: 1, errors: reply.is_err().into(), ..Usage::default() }, None);
     reply.map(drop).map_err(|error| route.label(error))
 }
 
+/// For a holder that leaves during a call.
 impl Interruptible for Handle {
     fn interrupt(self: Arc<Self>) {
-        CANCELLING.submit(move || {
-            let open = self.open.lock();
-            let outcome = open.as_ref().map(|_| self.jvm.invoke(Invocation::new(Operation::Cancel, self.id)));
-            if let Some(Err(error)) = outcome.map(|outcome| outcome.reply) {
-                jvm::warn(&self.route.plugin, &format!("cancelling failed: {error}"));
-            }
-        });
-    }
-}
-
-/// One query's calls to objects that other queries use too.
-pub(super) struct SharedCalls {
-    pub(super) jvm: &'static Jvm,
-    pub(super) query: u64,
-}
-
-impl Interruptible for SharedCalls {
-    fn interrupt(self: Arc<Self>) {
-        CANCELLING.submit(move || {
-            let mut request = Encoder::default();
-            request.optional_number(Some(self.query));
-            if let Err(error) = self.jvm.invoke(Invocation::new(Operation::CancelShared, 0).request(request)).reply {
-                jvm::warn("", &format!("cancelling failed: {error}"));
-            }
-        });
+        let (call, _) = std::mem::replace(&mut *self.latest.lock(), (Weak::new(), true));
+        call.upgrade().into_iter().for_each(|call| call.end_after(Duration::ZERO, Error::cancelled()));
+        self.cancel();
     }
 }
 
@@ -172,7 +174,7 @@ fn on_async_runtime() -> bool {
 
 /// Lets databases be closed in good order before the process ends, since no Java shutdown hook will do it.
 #[cfg(feature = "cli")]
-pub(crate) fn wait_for_closing(timeout: std::time::Duration) {
+pub(crate) fn wait_for_closing(timeout: Duration) {
     CANCELLING.wait_until_idle(timeout);
     CLOSING.wait_until_idle(timeout);
 }

@@ -1,14 +1,22 @@
 //! Plugins: finding them, loading them at first use, and routing calls by `(plugin, factory)`.
 
+mod allocators;
 mod call;
 mod folder;
 mod handle;
 mod registry;
+mod route;
 mod status;
+mod until_reload;
 
 use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::{Mutex, MutexGuard};
 
 pub(crate) use call::{Call, Reply};
+#[cfg(feature = "cli")]
+pub(crate) use folder::{SERVICE_ENTRY, api_version_of};
 pub(crate) use handle::Handle;
 #[cfg(feature = "cli")]
 pub(crate) use handle::wait_for_closing;
@@ -16,8 +24,10 @@ pub(crate) use handle::wait_for_closing;
 pub(crate) use registry::API_VERSION;
 pub(crate) use registry::{Factory, Registry};
 pub use status::{FactoryKind, FactoryStatus, PluginState, PluginStatus};
+pub(crate) use until_reload::UntilReload;
 
 use crate::config::Config;
+use crate::error::Result;
 use crate::jvm::Pool;
 use crate::query::Query;
 
@@ -38,12 +48,23 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(config: Config) -> Self {
-        let pool = Arc::new(Pool::new("sunda-java", config.java_threads));
+        let pool = Arc::new(Pool::new("sunda-java", config.java_threads).with_stack(config.java_stack_size as usize));
         Self { registry: Arc::new(Registry::new(config)), pool, query: None }
     }
 
     pub(crate) fn config(&self) -> &Config {
         self.registry.config()
+    }
+
+    /// Waits for a lock that another query may hold through a call to Java, but not beyond this query's end.
+    pub(crate) fn lock<'a, T>(&self, mutex: &'a Mutex<T>) -> Result<MutexGuard<'a, T>> {
+        const CHECK_INTERVAL: Duration = Duration::from_millis(50);
+        loop {
+            match mutex.try_lock_for(CHECK_INTERVAL) {
+                Some(guard) => return Ok(guard),
+                None => self.query.as_ref().map_or(Ok(()), Query::check)?,
+            }
+        }
     }
 
     /// For what outlives the query that made it.

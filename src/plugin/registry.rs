@@ -1,22 +1,27 @@
-//! The plugins of one [`Sunda`](crate::Sunda), each loaded once, at its first use.
+//! The plugins of one [`Sunda`](crate::Sunda), each loaded at its first use, and again when it is reloaded.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::handle::{Handle, Route};
+use super::handle::Handle;
+use super::route::Route;
+use super::until_reload::Forget;
 use super::{Call, FactoryKind, FactoryStatus, PluginState, PluginStatus, folder};
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result, listing};
-use crate::jvm::{self, Encoder, Invocation, Jvm, Operation};
+use crate::jvm::{self, Encoder, Invocation, Jvm, Operation, RunningCall};
 use crate::query::Query;
 use crate::secrets::Secrets;
 use crate::usage::Meter;
 
 /// The SPI's `major.minor`, as `sunda.api.version` in `pom.xml`.
 pub(crate) const API_VERSION: (usize, usize) = (1, 0);
+
+const LOADING_PATIENCE: Duration = Duration::from_secs(120);
 
 pub(crate) struct Registry {
     config: Config,
@@ -29,18 +34,21 @@ pub(crate) struct Registry {
 struct Slot {
     /// Held while loading. Status readers go by `outcome` alone, and never wait for a load.
     loading: Mutex<()>,
-    outcome: OnceLock<Outcome>,
+    outcome: Mutex<Option<Outcome>>,
 }
 
+#[derive(Clone)]
 struct Outcome {
     declared_api_version: Option<String>,
     plugin: Result<Arc<Plugin>>,
 }
 
 pub(crate) struct Plugin {
-    name: String,
+    route: Arc<Route>,
     handle: Arc<Handle>,
     factories: Vec<(String, FactoryKind, Arc<Meter>)>,
+    /// `None` once it has been replaced.
+    dependants: Mutex<Option<Vec<Weak<dyn Forget>>>>,
 }
 
 /// A `(plugin, factory)` address that exists. It keeps its plugin loaded.
@@ -74,18 +82,43 @@ impl Registry {
     pub(crate) fn plugin(&self, name: &str) -> Result<Arc<Plugin>> {
         jvm::require_java_support(&self.config)?;
         jvm::process::require_unforked()?;
-        if let Some(outcome) = self.slots.lock().get(name).and_then(|slot| slot.outcome.get()) {
-            return outcome.plugin.clone();
+        if let Some(outcome) = self.slots.lock().get(name).and_then(|slot| slot.outcome.lock().clone()) {
+            return outcome.plugin;
         }
-        let folder = folder::find(&self.config.jni_plugin_dir, name)?;
-        let jvm = self.jvm()?;
-        let slot = Arc::clone(self.slots.lock().entry(name.to_owned()).or_default());
+        let (slot, folder) = self.slot(name)?;
         let _loading = slot.loading.lock();
-        if let Some(outcome) = slot.outcome.get() {
-            return outcome.plugin.clone();
+        let known = slot.outcome.lock().clone();
+        let outcome = known.map_or_else(|| self.attempt(name, &folder, None), Ok)?;
+        slot.outcome.lock().insert(outcome).plugin.clone()
+    }
+
+    /// Loads the folder as it is now, and only then replaces what was loaded before. That lives on in its users.
+    pub(crate) fn reload(&self, name: &str) -> Result<()> {
+        jvm::require_java_support(&self.config)?;
+        let (slot, folder) = self.slot(name)?;
+        let loading = slot.loading.lock();
+        let old = slot.outcome.lock().as_ref().and_then(|outcome| outcome.plugin.clone().ok());
+        let outcome = self.attempt(name, &folder, old.as_deref())?;
+        let result = outcome.plugin.clone().map(drop);
+        if old.is_some() {
+            result.clone().map_err(|error| error.followed_by("what was loaded before stays in use"))?;
         }
-        let plugin = match self.load(jvm, name, &folder) {
-            // Memory that something else holds says nothing about this plugin.
+        *slot.outcome.lock() = Some(outcome);
+        drop(loading);
+        let dependants = old.and_then(|old| old.dependants.lock().take()).unwrap_or_default();
+        dependants.iter().filter_map(Weak::upgrade).for_each(|dependant| dependant.forget());
+        result
+    }
+
+    fn slot(&self, name: &str) -> Result<(Arc<Slot>, PathBuf)> {
+        let folder = folder::find(&self.config.jni_plugin_dir, name)?;
+        self.jvm()?;
+        Ok((Arc::clone(self.slots.lock().entry(name.to_owned()).or_default()), folder))
+    }
+
+    /// Fails only with what says nothing about the plugin, such as memory that something else holds.
+    fn attempt(&self, name: &str, folder: &Path, old: Option<&Plugin>) -> Result<Outcome> {
+        let plugin = match self.load(self.jvm()?, name, folder, old) {
             Err(error) if error.kind() == ErrorKind::ResourceExhausted => return Err(error),
             loaded => loaded.map_err(|error| {
                 let error = error.with_kind(ErrorKind::PluginFailed).at(name, "");
@@ -94,11 +127,10 @@ impl Registry {
                 error
             }),
         };
-        let declared_api_version = folder::declared_api_version(&folder);
-        slot.outcome.get_or_init(|| Outcome { declared_api_version, plugin }).plugin.clone()
+        Ok(Outcome { declared_api_version: folder::declared_api_version(folder), plugin })
     }
 
-    fn load(&self, jvm: &'static Jvm, name: &str, folder: &Path) -> Result<Arc<Plugin>> {
+    fn load(&self, jvm: &'static Jvm, name: &str, folder: &Path, old: Option<&Plugin>) -> Result<Arc<Plugin>> {
         let mut request = Encoder::default();
         request.text(name).text(&self.config.home().to_string_lossy()).text(&folder.to_string_lossy());
         request.text(&self.config.time_zone).count(self.config.planning_threads);
@@ -108,16 +140,27 @@ impl Registry {
         for jar in file_systems {
             request.text(&jar.to_string_lossy());
         }
-        let outcome = jvm.invoke(Invocation::new(Operation::LoadPlugin, 0).request(request));
-        let route = Arc::new(Route::new(name, "", Arc::default()));
-        let handle = outcome.created.map(|id| Handle::new(jvm, id, route, None, Secrets::default()));
-        let mut reply = outcome.reply?;
+        let route = Arc::new(Route::new(name, self.config.max_stuck_calls));
+        let call = RunningCall::new(Arc::clone(&route) as _, None);
+        call.end_after(
+            LOADING_PATIENCE,
+            Error::new(ErrorKind::TimedOut, format!("it did not start in {LOADING_PATIENCE:?}")),
+        );
+        let outcome = jvm.invoke(Invocation::new(Operation::LoadPlugin, 0).request(request).watched(&call));
+        let handle = outcome.created.map(|id| Handle::new(jvm, id, Arc::clone(&route), None, Secrets::default()));
+        let mut reply = call.ended_by().map_or(outcome.reply, Err)?;
+        // Counters go on from where they were.
+        let meter = |factory: &str| {
+            let earlier = old.and_then(|old| old.factories.iter().find(|(name, ..)| name == factory));
+            earlier.map(|(.., meter)| Arc::clone(meter)).unwrap_or_default()
+        };
         let mut factories = Vec::new();
         for kind in FactoryKind::ALL {
-            factories.extend(reply.list(|reply| Ok((reply.text()?, kind, Arc::default())))?);
+            factories
+                .extend(reply.list(jvm::Decoder::text)?.into_iter().map(|name| (name.clone(), kind, meter(&name))));
         }
         let handle = handle.ok_or_else(jvm::Decoder::malformed)?;
-        Ok(Arc::new(Plugin { name: name.to_owned(), handle, factories }))
+        Ok(Arc::new(Plugin { route, handle, factories, dependants: Mutex::new(Some(Vec::new())) }))
     }
 
     /// The plugins that have a folder now, in order.
@@ -128,7 +171,7 @@ impl Registry {
     /// Every plugin that has been used, in order. Touches neither the disk nor the JVM.
     pub(crate) fn used(&self) -> Vec<PluginStatus> {
         let slots = self.slots.lock();
-        slots.iter().filter_map(|(name, slot)| Some(slot.outcome.get()?.status(name))).collect()
+        slots.iter().filter_map(|(name, slot)| Some(slot.outcome.lock().as_ref()?.status(name))).collect()
     }
 
     /// Every plugin that is deployed or has been used, in order. Starts no JVM.
@@ -164,19 +207,28 @@ impl Outcome {
 
 impl Plugin {
     pub(crate) fn name(&self) -> &str {
-        &self.name
+        &self.route.plugin
+    }
+
+    /// False when it has been replaced already.
+    pub(super) fn forget_at_reload(&self, dependant: Weak<dyn Forget>) -> bool {
+        let mut dependants = self.dependants.lock();
+        let Some(dependants) = dependants.as_mut() else { return false };
+        dependants.retain(|other| other.strong_count() > 0);
+        dependants.push(dependant);
+        true
     }
 
     pub(crate) fn factory(self: &Arc<Self>, name: &str, kind: FactoryKind) -> Result<Factory> {
         match self.factories.iter().find(|factory| factory.0 == name && factory.1 == kind) {
             Some((_, _, meter)) => Ok(Factory {
                 plugin: Arc::clone(self),
-                route: Arc::new(Route::new(&self.name, name, Arc::clone(meter))),
+                route: Arc::new(self.route.to_factory(name, Arc::clone(meter))),
             }),
             None => {
                 let known = listing(self.factories.iter().map(|(name, kind, _)| format!("{name} (a {kind} factory)")));
-                let message = format!("plugin {} has no {kind} factory {name:?}; it has: {known}", self.name);
-                Err(Error::new(ErrorKind::NotFound, message).at(&self.name, ""))
+                let message = format!("plugin {} has no {kind} factory {name:?}; it has: {known}", self.name());
+                Err(Error::new(ErrorKind::NotFound, message).at(self.name(), ""))
             }
         }
     }
@@ -197,9 +249,9 @@ impl Factory {
         &self.plugin
     }
 
-    /// Makes errors name what the factory makes next, and counts its use apart as well.
-    pub(crate) fn about(&self, subject: String, meter: Arc<Meter>) -> Self {
-        Self { plugin: Arc::clone(&self.plugin), route: Arc::new(self.route.about(subject, meter)) }
+    /// For a user's function: errors name it, its use is counted apart as well, and its calls may be stopped.
+    pub(crate) fn for_function(&self, name: &str, meter: Arc<Meter>) -> Self {
+        Self { plugin: Arc::clone(&self.plugin), route: Arc::new(self.route.to_function(name, meter)) }
     }
 
     /// A call that makes something from properties. Their secrets are masked for as long as that lives.

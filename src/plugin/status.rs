@@ -12,7 +12,7 @@ pub enum PluginState {
     NotLoaded,
     /// Loaded, and serving calls.
     Ready,
-    /// It could not load, and every use reports why.
+    /// It could not load, and every use reports why until it is reloaded.
     Failed,
 }
 

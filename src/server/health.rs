@@ -29,6 +29,7 @@ pub(super) fn java_health(sunda: &Sunda) -> (&'static str, Option<&'static str>)
         (readings.stale, "the JVM does not answer; its heap may be full"),
         (live > FULL_HEAP_SHARE * value("jvm_memory_max_bytes", "heap"), "the Java heap is nearly full"),
         (value("jvm_threads_deadlocked", "") > 0.0, "Java threads are deadlocked"),
+        (crate::jvm::stuck_calls() > 0, "a call is stuck in Java"),
         (sunda.context.registry.used().iter().any(|it| it.state == PluginState::Failed), "a plugin failed to load"),
     ];
     problems.into_iter().find(|(found, _)| *found).map_or(("ok", None), |(_, reason)| ("degraded", Some(reason)))
@@ -57,6 +58,7 @@ fn plugin(status: &PluginStatus) -> Value {
         "state": status.state.to_string(),
         "declaredApiVersion": status.declared_api_version,
         "error": status.error,
+        "stuckCalls": status.factories.iter().map(|factory| factory.usage.stuck_calls).sum::<u64>(),
         "catalogs": factories(FactoryKind::Catalog),
         "scanners": factories(FactoryKind::Scanner),
         "udfExecutors": factories(FactoryKind::Function),

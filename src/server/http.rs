@@ -3,18 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Request, State};
+use axum::extract::{Path, Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::json;
 use tokio::net::TcpListener;
 
 use super::auth::HOW_TO_LOG_IN;
 use super::{Shared, health, tls};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::jvm::{Jvm, Pool};
 use crate::sql::Access;
 
@@ -28,6 +28,7 @@ pub(super) async fn serve(shared: Arc<Shared>, listener: TcpListener, tls: Optio
             "/api/jni_plugin_status",
             get(|State(shared)| blocking(shared, |it| Json(health::plugin_status(&it.sunda)))),
         )
+        .route("/api/plugins/{name}/reload", post(reload))
         .route("/api/jvm/threads", get(|| diagnose("threadPrint")))
         .route("/api/jvm/heap_histogram", get(|| diagnose("gcClassHistogram")))
         .fallback(|| async { failure(StatusCode::NOT_FOUND, "there is no such route") })
@@ -77,6 +78,14 @@ fn health(shared: &Shared) -> Response {
         (StatusCode::OK, "ok")
     };
     (code, Json(json!({ "status": status, "java": java, "reason": reason }))).into_response()
+}
+
+async fn reload(State(shared): State<Arc<Shared>>, Path(name): Path<String>) -> Response {
+    match shared.reload_plugin(&name).await {
+        Ok(()) => Json(json!({ "reloaded": name })).into_response(),
+        Err(error) if error.kind() == ErrorKind::NotFound => failure(StatusCode::NOT_FOUND, error.message()),
+        Err(error) => failure(StatusCode::UNPROCESSABLE_ENTITY, error.message()),
+    }
 }
 
 async fn diagnose(command: &'static str) -> Response {

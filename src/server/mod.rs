@@ -21,11 +21,14 @@ pub(crate) use data_dir::stored_admin_token;
 
 use crate::api::Sunda;
 use crate::error::{Error, ErrorKind, Result};
+use crate::jvm::Pool;
 use crate::sql::Session;
 use auth::Tokens;
 use data_dir::DataDir;
 use queries::Queries;
 
+/// The Flight action whose body names a plugin.
+pub(crate) const RELOAD_ACTION: &str = "ReloadPlugin";
 /// How long cancelled queries get to tell their clients.
 const FAREWELL: Duration = Duration::from_secs(1);
 
@@ -43,6 +46,17 @@ struct Shared {
     tokens: Tokens,
     queries: Queries,
     metrics: prometheus::Registry,
+}
+
+impl Shared {
+    /// On threads of its own, since it is the remedy when a plugin has taken all the others.
+    async fn reload_plugin(&self, name: &str) -> Result<()> {
+        static RELOADING: Pool = Pool::new("sunda-reload", 4);
+        let (sunda, plugin) = (self.sunda.clone(), name.to_owned());
+        let result = RELOADING.run(move || sunda.reload_plugin(&plugin)).await;
+        tracing::info!(plugin = ?name, error = result.as_ref().err().map(tracing::field::debug), "reload");
+        result
+    }
 }
 
 impl Server {

@@ -68,11 +68,12 @@ impl Sunda {
 }
 
 impl Session {
-    /// Plans one statement, under a [`query`](Self::query) of its own. A definition takes effect at once.
+    /// Plans one statement, under a [`query`](Self::query) of its own. A definition takes effect at once. Dropping
+    /// the stream of its rows ends its Java calls.
     ///
     /// [`Error::find_in`](crate::Error::find_in) gets the details of a Java failure out of DataFusion's error.
     pub async fn sql(&self, text: &str) -> Result<DataFrame> {
-        self.sql_under(text, &self.query()).await
+        Ok(self.plan(text, &self.query()).await?.owning_its_query().execute(self).await?.frame)
     }
 
     /// As [`sql`](Self::sql), under a query that the caller can cancel. That ends its Java calls, and with them the

@@ -4,11 +4,13 @@ mod support;
 
 mod batches;
 mod catalogs;
+mod containment;
 mod functions;
 mod lifecycle;
 mod logging;
 mod metrics;
 mod plugins;
+mod reloading;
 mod scanners;
 mod signals;
 mod threads;
@@ -19,5 +21,7 @@ mod sql;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod layout;
 #[cfg(feature = "cli")]
 mod server;

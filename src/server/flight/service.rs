@@ -20,6 +20,7 @@ use super::ticket::{Handle, to_ipc};
 use super::wire::{DataStream, respond};
 use super::{Flight, metadata};
 use crate::config::format_size;
+use crate::server::RELOAD_ACTION;
 use crate::server::auth::presented_token;
 use crate::sql::Access;
 
@@ -173,7 +174,7 @@ impl FlightSqlService for Flight {
     ) -> Reply<BoxStream<'static, Result<arrow_flight::Result, Status>>> {
         /// `CloseSessionResult` with the status `CLOSED`, which arrow-flight has no type for.
         const SESSION_CLOSED: [u8; 2] = [8, 1];
-        let action = request.into_inner();
+        let (access, action) = (access(&request), request.into_inner());
         let body = match action.r#type.as_str() {
             "CancelFlightInfo" => {
                 self.cancel(
@@ -181,6 +182,10 @@ impl FlightSqlService for Flight {
                 )?;
                 CancelFlightInfoResult::new(CancelStatus::Cancelled).encode_to_vec()
             }
+            RELOAD_ACTION if access == Access::Full => {
+                self.0.reload_plugin(&String::from_utf8_lossy(&action.body)).await.map(|()| Vec::new())?
+            }
+            RELOAD_ACTION => return Err(Status::permission_denied("this token may only query; use the admin token")),
             "CloseSession" => SESSION_CLOSED.to_vec(),
             _ => return Err(Status::unimplemented("this action is not supported")),
         };

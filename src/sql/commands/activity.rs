@@ -54,6 +54,7 @@ impl Session {
             ("seconds", seconds(usages.iter().map(|usage| usage.time))),
             ("cpu_seconds", seconds(usages.iter().map(|usage| usage.cpu_time))),
             ("heap_allocated_bytes", counts(usages.iter().map(|usage| usage.heap_allocated_bytes))),
+            ("stuck_calls", counts(usages.iter().map(|usage| usage.stuck_calls))),
         ])?)
     }
 

@@ -17,7 +17,7 @@ use super::syntax::{CatalogDefinition, Creation, Place, TableDefinition};
 use crate::api::Sunda;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::plugin::Properties;
+use crate::plugin::{Properties, UntilReload};
 
 /// A snapshot. A statement keeps the one that it began with, so it finishes on the old code whatever is dropped.
 #[derive(Clone, Default)]
@@ -79,23 +79,26 @@ impl Registry {
 pub(super) struct CatalogEntry {
     pub(super) definition: CatalogDefinition,
     pub(super) origin: Origin,
-    opened: Mutex<Option<Catalog>>,
+    opening: Mutex<()>,
+    opened: UntilReload<Catalog>,
 }
 
 impl CatalogEntry {
     pub(super) fn new(definition: CatalogDefinition, origin: Origin) -> Self {
-        Self { definition, origin, opened: Mutex::default() }
+        Self { definition, origin, opening: Mutex::default(), opened: UntilReload::default() }
     }
 
-    /// Opens it at its first use, and again after a failure. Blocks.
+    /// Opens it at its first use, and again after a failure or a reload. Blocks.
     pub(super) fn open(&self, sunda: &Sunda) -> Result<Catalog> {
-        let mut opened = self.opened.lock();
-        let catalog = match &*opened {
+        let _opening = sunda.context.lock(&self.opening)?;
+        let catalog = match self.opened.get() {
             Some(catalog) => catalog,
             None => {
                 let CatalogDefinition { name, plugin, properties } = &self.definition;
                 let catalog = expand(properties).and_then(|it| sunda.catalog(&plugin_name(sunda, plugin), it));
-                opened.insert(catalog.map_err(|error| error.context(format_args!("catalog {name}")))?.without_query())
+                let catalog = catalog.map_err(|error| error.context(format_args!("catalog {name}")))?.without_query();
+                catalog.keep_in(&self.opened);
+                catalog
             }
         };
         Ok(sunda.context.query.as_ref().map_or_else(|| catalog.clone(), |query| catalog.with_query(query)))

@@ -19,7 +19,7 @@ impl Planned {
     pub(crate) fn query_schema(&self, session: &Session) -> Result<Option<SchemaRef>> {
         Ok(match &self.action {
             Action::Command(Command::Show(show), _) => Some(listing_for(session, show)?.schema()),
-            Action::Plan(_, plan) if only_reads(plan) || matches!(**plan, LogicalPlan::Explain(_)) => {
+            Action::Plan(_, plan, _) if only_reads(plan) || matches!(**plan, LogicalPlan::Explain(_)) => {
                 Some(Arc::clone(plan.schema().inner()))
             }
             _ => None,
@@ -28,7 +28,7 @@ impl Planned {
 
     /// A field for each of `$1`, `$2` and so on. One whose type the statement does not give is a string.
     pub(crate) fn parameters(&self) -> Result<Schema> {
-        let Action::Plan(_, plan) = &self.action else { return Ok(Schema::empty()) };
+        let Action::Plan(_, plan, _) = &self.action else { return Ok(Schema::empty()) };
         let types = plan.get_parameter_types()?;
         let field = |number: usize| {
             let name = format!("${number}");
@@ -48,7 +48,7 @@ impl Planned {
                 Error::invalid(format!("the statement has {expected} parameters, but got {}", values.len())).into()
             );
         }
-        if let Action::Plan(_, plan) = &mut self.action
+        if let Action::Plan(_, plan, _) = &mut self.action
             && expected > 0
         {
             let types = plan.get_parameter_types()?;

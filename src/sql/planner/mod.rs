@@ -5,6 +5,7 @@ mod calls;
 #[cfg(feature = "server")]
 mod client;
 mod dialect;
+mod guard;
 mod lateral;
 mod overlay;
 mod pass_through;
@@ -40,6 +41,8 @@ pub(crate) struct Planned {
     action: Action,
     /// With the statement's query.
     sunda: Sunda,
+    /// Whether nobody else has that query.
+    owns_query: bool,
 }
 
 enum Action {
@@ -53,7 +56,20 @@ enum Action {
     },
     Deallocate(String),
     /// A plan, with the state that holds this statement's functions and tables.
-    Plan(Box<SessionState>, Box<LogicalPlan>),
+    Plan(Box<SessionState>, Box<LogicalPlan>, Uses),
+}
+
+/// Whether a plan reads or calls anything that the session has defined.
+#[derive(Clone, Copy, PartialEq)]
+enum Uses {
+    Nothing,
+    Definitions,
+}
+
+impl Uses {
+    fn of(scope: &Scope) -> Self {
+        if scope.was_used() { Self::Definitions } else { Self::Nothing }
+    }
 }
 
 impl Session {
@@ -72,7 +88,7 @@ impl Session {
             }
             None => Box::pin(self.plan_with_datafusion(text, &tokens, &sunda, access)).await?,
         };
-        Ok(Planned { action, sunda })
+        Ok(Planned { action, sunda, owns_query: false })
     }
 
     pub(super) fn is_native_format(&self, format: &str) -> bool {
@@ -118,7 +134,7 @@ impl Session {
                 Action::Prepare { name: prepare.name, text: text.to_owned() }
             }
             (LogicalPlan::Statement(PlanStatement::Deallocate(deallocate)), _) => Action::Deallocate(deallocate.name),
-            (plan, _) => Action::Plan(Box::new(state), Box::new(plan)),
+            (plan, _) => Action::Plan(Box::new(state), Box::new(plan), Uses::of(&scope)),
         })
     }
 
@@ -170,7 +186,7 @@ impl Session {
         let context = SessionContext::new_with_state(state);
         context.execute_logical_plan(prepare).await?;
         let (state, plan) = context.execute_logical_plan(execute).await?.into_parts();
-        Ok(Action::Plan(Box::new(state), Box::new(plan)))
+        Ok(Action::Plan(Box::new(state), Box::new(plan), Uses::of(scope)))
     }
 
     fn view_creation(&self, statement: &Statement) -> Result<Option<(Creation, ResolvedTableReference)>> {
@@ -187,6 +203,10 @@ impl Session {
 }
 
 impl Planned {
+    pub(super) fn owning_its_query(self) -> Self {
+        Self { owns_query: true, ..self }
+    }
+
     /// Carries out a definition. A query runs only when its answer is read.
     pub(crate) async fn execute(self, session: &Session) -> Result<Answer> {
         self.sunda.context.query.iter().for_each(|query| session.activity.mark_executing(query));
@@ -206,10 +226,16 @@ impl Planned {
             Action::Deallocate(name) => {
                 drop(session.prepared.lock().remove(&name).ok_or_else(|| no_such_prepared(&name))?)
             }
-            Action::Plan(_, plan) if matches!(*plan, LogicalPlan::Ddl(_) | LogicalPlan::Statement(_)) => {
+            Action::Plan(_, plan, _) if matches!(*plan, LogicalPlan::Ddl(_) | LogicalPlan::Statement(_)) => {
                 return Ok(session.context.execute_logical_plan(*plan).await?.into());
             }
-            Action::Plan(state, plan) => return Ok(DataFrame::new(*state, *plan).into()),
+            Action::Plan(state, plan, uses) => {
+                let state = match self.sunda.context.query.as_ref().filter(|_| uses == Uses::Definitions) {
+                    Some(query) => guard::guarded(*state, query, self.owns_query),
+                    None => *state,
+                };
+                return Ok(DataFrame::new(state, *plan).into());
+            }
         }
         Answer::nothing(&session.context, None)
     }

@@ -1,6 +1,7 @@
 //! `sunda serve`, as a process, with real clients.
 
 mod access;
+mod chaos;
 mod clients;
 mod definitions;
 mod monitoring;

@@ -24,13 +24,13 @@ fn a_full_server_refuses_at_once_and_can_still_be_watched_and_relieved() {
     backend.fails("KILL QUERY 999999", &["query 999999 is not running"]);
     assert_says(
         backend.sql("SELECT nap(1) AS n; SHOW FUNCTION STATS"),
-        &["n\n1\n", "cpu_seconds,heap_allocated_bytes\npublic.nap,"],
+        &["n\n1\n", "cpu_seconds,heap_allocated_bytes,stuck_calls\npublic.nap,"],
     );
     eventually("it is logged", || backend.logs().contains(&format!("query={} outcome=\"cancelled\"", row[0])));
 }
 
 #[test]
-fn a_function_that_spins_shows_its_cpu_time_and_its_client_is_released() {
+fn a_function_that_spins_shows_its_cpu_time_and_is_stopped() {
     let mut backend = Backend::start(&["shutdown_timeout=0"]);
     backend.sql(&hive_form("spin", "Hostile$Spin"));
     let (client, row) = backend.begin("SELECT spin()", ",spin,");
@@ -49,7 +49,7 @@ fn a_function_that_spins_shows_its_cpu_time_and_its_client_is_released() {
     eventually("its CPU time shows", || cpu_seconds() > 0.5);
     backend.sql(&format!("KILL QUERY {}", row[0]));
     assert_client_failed(client, &["the query was cancelled"]);
-    assert_says(backend.sql("SHOW QUERIES"), &[&format!("{},ending,", row[0])]);
+    eventually("it has stopped", || !backend.get("/api/jvm/threads").contains("Hostile$Spin.evaluate"));
     backend.signal("TERM");
     assert!(backend.wait().success());
 }

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Sql, hive_form};
+use crate::support::*;
 
 /// With two workers and eight calls of two seconds, a worker that ran Java itself would stall the timer for that long.
 #[test]
@@ -35,4 +36,31 @@ fn sleeping_functions_scans_and_catalogs_do_not_stall_a_timer() {
         assert!(longest < Duration::from_millis(1900), "{statement}: {longest:?}");
         queries.into_iter().for_each(|query| assert_eq!(sql.runtime.block_on(query).unwrap().unwrap(), 1));
     }
+}
+
+#[test]
+fn dropping_the_rows_stops_a_function_and_one_that_will_not_stop_releases_its_reader() {
+    isolated(|| {
+        let (sql, folder) = (Sql::new(), new_folder());
+        sql.run(&hive_form("runaway", "Runaway$Loop"));
+        let statement = |how| format!("SELECT runaway('{how}', '{}')", folder.join(how).display());
+        let frame = sql.runtime.block_on(sql.session.sql(&statement("spin"))).unwrap();
+        let reading = sql.runtime.spawn(frame.collect());
+        eventually("it spins", || folder.join("spin").exists());
+        reading.abort();
+        eventually("it has stopped", || total(&sql.sunda, |usage| usage.native_bytes) == 0);
+
+        let query = sql.session.query();
+        let frame = sql.runtime.block_on(sql.session.sql_under(&statement("stubborn"), &query)).unwrap();
+        let reading = sql.runtime.spawn(frame.collect());
+        eventually("it runs", || folder.join("stubborn").exists());
+        query.cancel();
+        assert_says(sql.runtime.block_on(reading).unwrap().unwrap_err(), &["cancelled"]);
+        std::fs::remove_file(folder.join("stubborn")).unwrap();
+
+        let frame = sql.runtime.block_on(sql.session.sql(&statement("fine"))).unwrap();
+        for _again in 0..2 {
+            assert_eq!(rows(&sql.runtime.block_on(frame.clone().collect()).unwrap()).len(), 1);
+        }
+    });
 }

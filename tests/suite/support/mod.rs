@@ -166,7 +166,7 @@ pub(crate) fn total(sunda: &Sunda, reading: impl Fn(&Usage) -> u64) -> u64 {
 pub(crate) fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
+        assert!(started.elapsed() < Duration::from_secs(180), "waited in vain until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -51,6 +51,7 @@ record FactScanner(String ask, String name) implements Scanner {
             case "property" -> System.getProperty(name);
             case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();
             case "heap" -> heapAfterCollection();
+            case "native" -> Answer.from(name);
             case "listed" -> GatedPlan.LISTED.getAndSet(0);
             case "open-gate" -> GatedPlan.GATE.complete(null);
             case "at-gate" -> GatedPlan.GATE.getNumberOfDependents();

@@ -76,6 +76,13 @@ final class RowsScanner implements Scanner {
     private void misbehave(BatchWriter batch) throws InterruptedException {
         switch (properties.getOrDefault("misbehave", "")) {
             case "block" -> cancelled.await();
+            case "deaf" -> Thread.sleep(Long.MAX_VALUE);
+            case "stubborn" -> {
+                while (new java.io.File(properties.get("until_gone")).exists()) {
+                    Thread.interrupted();
+                    java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
+                }
+            }
             case "ragged" -> batch.column(0).appendLong(0);
             case "null" -> batch.column(0).setNull(0);
             case "wrong-type" -> batch.column(0).appendString("1");
