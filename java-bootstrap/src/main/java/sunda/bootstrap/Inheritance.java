@@ -35,7 +35,8 @@ final class Inheritance {
             field.set(
                     thread,
                     new AccessControlContext(
-                            new AccessControlContext(new ProtectionDomain[0]), isTheirs(login, retired) ? null : login));
+                            new AccessControlContext(new ProtectionDomain[0]),
+                            isTheirs(login, retired) ? null : login));
         }
     }
 

@@ -29,7 +29,8 @@ final class JvmReadings {
         readings.threads();
         readings.runtime();
         readings.caches();
-        RetiredLoaders.countByPlugin().forEach((plugin, count) -> readings.add("sunda_plugin_retired_loaders", count, plugin));
+        RetiredLoaders.countByPlugin()
+                .forEach((plugin, count) -> readings.add("sunda_plugin_retired_loaders", count, plugin));
         readings.reply.flag(false);
     }
 

@@ -1,5 +1,8 @@
 package sunda.bootstrap;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Field;
+import java.lang.runtime.ObjectMethods;
 import java.security.Provider;
 import java.security.Security;
 import java.sql.DriverManager;
@@ -21,13 +24,14 @@ record LeftoverRegistrations(RetiredLoaders retired) {
         Sweeper.attempt(this::logHandlers);
         Sweeper.attempt(this::managedBeans);
         Sweeper.attempt(this::exceptionHandler);
+        Sweeper.attempt(LeftoverRegistrations::recordMethods);
         Sweeper.attempt(() -> retired.list().forEach(ResourceBundle::clearCache));
     }
 
     /** {@link DriverManager} shows a driver only to code that can load its class. */
     private void drivers() throws ReflectiveOperationException {
-        List<?> registered =
-                (List<?>) JdkAccess.field(DriverManager.class, "registeredDrivers").get(null);
+        List<?> registered = (List<?>)
+                JdkAccess.field(DriverManager.class, "registeredDrivers").get(null);
         for (Object entry : registered) {
             if (retired.own(JdkAccess.read(entry, "driver"))) {
                 registered.remove(entry);
@@ -69,6 +73,20 @@ record LeftoverRegistrations(RetiredLoaders retired) {
                         server.unregisterMBean(name);
                     }
                 });
+            }
+        }
+    }
+
+    /** JDK 17 remembers the last type for which it linked a record's equals, hashCode or toString. */
+    private static void recordMethods() throws ReflectiveOperationException {
+        if (Runtime.version().feature() > 17) {
+            return;
+        }
+        for (Field shared : ObjectMethods.class.getDeclaredFields()) {
+            if (shared.getType() == MethodHandle.class) {
+                Object handle =
+                        JdkAccess.field(ObjectMethods.class, shared.getName()).get(null);
+                JdkAccess.field(MethodHandle.class, "asTypeCache").set(handle, null);
             }
         }
     }

@@ -50,11 +50,14 @@ record LeftoverThreads(RetiredLoaders retired) {
             if (theirs) {
                 silence(thread);
                 pool.shutdownNow();
+                // Since JDK 21 a cleaner holds a single-thread pool, and through its factory the loader.
+                pool.setThreadFactory(Executors.defaultThreadFactory());
             } else {
                 relieve(pool, thread);
             }
         } else if (thread instanceof ForkJoinWorkerThread worker) {
-            theirs |= retired.own(worker.getPool()) || retired.own(worker.getPool().getFactory());
+            theirs |= retired.own(worker.getPool())
+                    || retired.own(worker.getPool().getFactory());
             if (theirs) {
                 // The common pool ignores this.
                 worker.getPool().shutdownNow();
@@ -122,7 +125,8 @@ record LeftoverThreads(RetiredLoaders retired) {
             if (retired.own(hook) || retired.own(task)) {
                 Runtime.getRuntime().removeShutdownHook(hook);
             } else {
-                Inheritance.drop(hook, retired, (task == null ? hook : task).getClass().getClassLoader());
+                Inheritance.drop(
+                        hook, retired, (task == null ? hook : task).getClass().getClassLoader());
             }
         }
     }

@@ -83,7 +83,8 @@ final class PluginClassLoader extends URLClassLoader {
     @Override
     public void close() throws IOException {
         scope.retire();
-        try (files; configuration) {
+        try (files;
+                configuration) {
             super.close();
         }
     }

@@ -74,8 +74,7 @@ final class PluginFolder {
                         : jar.getManifest().getMainAttributes();
             }
         } catch (IOException | IllegalArgumentException e) {
-            throw new PluginException(
-                    ErrorKind.INVALID_INPUT, path.getFileName() + UNREADABLE, e);
+            throw new PluginException(ErrorKind.INVALID_INPUT, path.getFileName() + UNREADABLE, e);
         }
     }
 

@@ -44,7 +44,8 @@ final class ConnectorLoader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try (files; loader) {
+        try (files;
+                loader) {
             MBeans.unregister(loader, name -> true);
             // Jackson's cache is static, and holds the classes of handles.
             TypeFactory.defaultInstance().clearCache();
