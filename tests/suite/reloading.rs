@@ -74,7 +74,10 @@ fn each_plugin_gets_its_own_copy_of_a_native_library() {
 
 /// Runs 200 cycles in 128 MiB of metaspace, and then sees the plugin's old loaders go.
 fn assert_unloads(plugin: &str, cycle: impl Fn(&Sunda)) {
-    let sunda = sunda_with(&[("java_metaspace_size", "128m"), ("java_opts", "-Xcheck:jni -XX:TieredStopAtLevel=1")]);
+    let sunda = sunda_with(&[
+        ("java_metaspace_size", "128m"),
+        ("java_opts", "-Xcheck:jni -XX:TieredStopAtLevel=1 -XX:SoftRefLRUPolicyMSPerMB=0"),
+    ]);
     (0..200).for_each(|_| cycle(&sunda));
     eventually("the old loaders are collected", || {
         fact(&sunda, "probe", "heap", "");
