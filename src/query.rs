@@ -142,7 +142,7 @@ impl Query {
         self.end(Error::new(ErrorKind::TimedOut, message));
     }
 
-    fn end(&self, reason: Error) {
+    pub(crate) fn end(&self, reason: Error) {
         let mut deferred = self.0.deferred.lock();
         if let Some(waiting) = &mut *deferred {
             waiting.get_or_insert(reason);

@@ -213,6 +213,16 @@ impl ScanPlan {
         self.statistics.lock().clone()
     }
 
+    /// What another process needs for [`scan`](Self::scan), with the scanner's factory and the columns to ask it for.
+    /// `None` when only this process can scan it. Blocks.
+    #[cfg(feature = "server")]
+    pub(crate) fn export(&self) -> Result<Option<(crate::plugin::Portable, &str, &Fields)>> {
+        let Some(handle) = &self.handle else { return Ok(None) };
+        let reply = handle.call(Operation::ExportPlan, self.context.query.as_ref()).run()?;
+        let portable = crate::plugin::Portable::decode(self.scanner.plugin().name(), reply.data)?;
+        Ok(portable.map(|portable| (portable, self.scanner.name(), &self.source_columns)))
+    }
+
     /// Opens a scanner of one split.
     pub fn scan(&self, split: &Split) -> Result<Scanner> {
         let spec = ScanSpec {

@@ -10,11 +10,12 @@ use arrow_flight::flight_service_client::FlightServiceClient;
 use arrow_flight::sql::client::FlightSqlServiceClient;
 use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
-use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
+use tonic::transport::Channel;
 
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
 use crate::server::{RELOAD_ACTION, stored_admin_token};
+use crate::sql::cluster::{cause_of, endpoint};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -34,8 +35,7 @@ impl Remote {
             Error::new(ErrorKind::Config, "a server needs its token; set admin_token, as with SUNDA_ADMIN_TOKEN")
         })?;
         let channel = endpoint.connect_timeout(CONNECT_TIMEOUT).connect().await.map_err(|error| {
-            let cause = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source()).last();
-            let cause = cause.map(ToString::to_string).unwrap_or_default();
+            let cause = cause_of(&error);
             Error::new(
                 ErrorKind::External,
                 format!("cannot connect to {url}: {cause}; check that sunda serve listens there"),
@@ -67,29 +67,6 @@ impl Remote {
             async move { client.do_get(ticket).await }
         };
         Ok((schema.into(), futures::stream::iter(tickets).then(fetch).try_flatten().map_err(failed).boxed()))
-    }
-}
-
-fn endpoint(url: &str, config: &Config) -> Result<Endpoint> {
-    let wrong = || Error::invalid("--connect takes grpc://host:port, or grpc+tls://host:port");
-    let (scheme, address) = url.split_once("://").filter(|(_, address)| !address.contains('@')).ok_or_else(wrong)?;
-    match scheme {
-        "grpc" | "grpc+tcp" => Endpoint::from_shared(format!("http://{address}")).map_err(|_| wrong()),
-        "grpc+tls" => {
-            let unusable = |problem: String| {
-                Error::new(ErrorKind::Config, format!("TLS cannot start: {problem}; check tls_ca_file"))
-            };
-            let tls = match &config.tls_ca_file {
-                Some(path) => {
-                    let pem = std::fs::read(path).map_err(|error| unusable(format!("{}: {error}", path.display())))?;
-                    ClientTlsConfig::new().ca_certificate(Certificate::from_pem(pem))
-                }
-                None => ClientTlsConfig::new().with_native_roots(),
-            };
-            let endpoint = Endpoint::from_shared(format!("https://{address}")).map_err(|_| wrong())?;
-            endpoint.tls_config(tls).map_err(|error| unusable(error.to_string()))
-        }
-        _ => Err(wrong()),
     }
 }
 

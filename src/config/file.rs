@@ -34,6 +34,7 @@ fn spell(key: &str, value: toml::Value) -> Result<String, String> {
             match key {
                 "java_opts" => shlex::try_join(items.iter().map(String::as_str)).map_err(|e| format!("{key}: {e}")),
                 "java_class_path" => Ok(items.join(":")),
+                "workers" => Ok(items.join(",")),
                 _ => Err(format!("setting {key} takes one value, not a list")),
             }
         }

@@ -85,6 +85,8 @@ settings! { home, base, text;
     tls_cert_file: Option<PathBuf> = None, values::optional(text, |text| values::path(text, base));
     tls_key_file: Option<PathBuf> = None, values::optional(text, |text| values::path(text, base));
     tls_ca_file: Option<PathBuf> = None, values::optional(text, |text| values::path(text, base));
+    workers: Vec<String> = Vec::new(), values::workers(text);
+    worker_jar_cache_size: u64 = 2 << 30, values::size(text);
     max_concurrent_queries: usize = 64, values::count(text, 100_000);
     max_request_size: u64 = 16 << 20, values::size_up_to(text, 1 << 30);
     shutdown_timeout: Duration = Duration::from_secs(10), values::seconds(text);

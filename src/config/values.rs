@@ -57,6 +57,20 @@ pub(super) fn address(text: &str) -> Parsed<String> {
 }
 
 /// It has to fit an HTTP header, and must not be quoted back.
+/// Each keeps its scheme, if it has one.
+pub(super) fn workers(text: &str) -> Parsed<Vec<String>> {
+    let mut workers = Vec::new();
+    for worker in text.split(',').map(str::trim).filter(|worker| !worker.is_empty()) {
+        let bare = ["grpc://", "grpc+tls://"].iter().find_map(|scheme| worker.strip_prefix(scheme)).unwrap_or(worker);
+        if bare.contains(['@', ' ']) {
+            return Err("list hosts and ports between commas, without a user or a password".to_owned());
+        }
+        address(bare)?;
+        workers.extend((!workers.iter().any(|other| other == worker)).then(|| worker.to_owned()));
+    }
+    Ok(workers)
+}
+
 pub(super) fn token(text: &str) -> Parsed<String> {
     let printable = text.bytes().all(|byte| byte.is_ascii_graphic());
     printable.then(|| text.to_owned()).ok_or_else(|| "a token has only printable ASCII, without spaces".to_owned())

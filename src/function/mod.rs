@@ -2,12 +2,15 @@
 
 mod aggregate;
 mod binding;
+#[cfg(feature = "server")]
+mod export;
 mod instances;
 mod scalar;
 mod table;
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use arrow::array::Datum;
 use arrow::datatypes::DataType;
@@ -26,6 +29,8 @@ use crate::usage::{Meter, Usage};
 
 /// The plugin that runs users' jars unless another is named.
 pub(crate) const DEFAULT_PLUGIN: &str = "java-udf";
+
+static LOADS: AtomicU64 = AtomicU64::new(0);
 
 /// What a function does with rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +81,9 @@ struct Code {
 }
 
 struct Loaded {
+    /// Unique in this process.
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    number: u64,
     handle: Arc<Handle>,
     /// What the class says it is.
     kind: FunctionKind,
@@ -203,7 +211,12 @@ impl Function {
         let mut reply = factory.call(Operation::LoadFunction, &self.properties, &Encoder::default(), query).run()?;
         let kinds = [FunctionKind::Scalar, FunctionKind::Aggregate, FunctionKind::Table];
         let (handle, kind) = (reply.handle()?, *kinds.get(reply.data.count()?).ok_or_else(Decoder::malformed)?);
-        let loaded = Arc::new(Loaded { handle, kind, inferred: reply.data.properties()? });
+        let loaded = Arc::new(Loaded {
+            number: LOADS.fetch_add(1, Ordering::Relaxed),
+            handle,
+            kind,
+            inferred: reply.data.properties()?,
+        });
         kept.put(factory.plugin(), Arc::clone(&loaded));
         Ok(loaded)
     }

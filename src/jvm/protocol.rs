@@ -51,6 +51,10 @@ pub(crate) enum Operation {
     ResolveSystemTable,
     RefreshTable,
     PlanWrite,
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    ExportFunction,
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    ExportPlan,
     OpenWriter,
     Write,
     Commit,

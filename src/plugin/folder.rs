@@ -32,19 +32,35 @@ pub(super) fn find(root: &Path, name: &str) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// The version in the manifest of the jar that declares the plugin.
-pub(super) fn declared_api_version(folder: &Path) -> Option<String> {
+/// What the jar that declares a plugin says of it.
+#[derive(Clone, Default)]
+pub(super) struct Declaration {
+    pub(super) api_version: Option<String>,
+    /// Its `Implementation-Version`.
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    pub(super) release: Option<String>,
+}
+
+pub(super) fn declaration(folder: &Path) -> Declaration {
     let mut jars = jars_in(folder);
     // A plugin's own jar is usually among its smallest, and the largest take long to index.
     jars.sort_by_cached_key(|jar| jar.metadata().map_or(0, |metadata| metadata.len()));
     let mut archives = jars.iter().filter_map(|jar| ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok());
-    api_version_of(&mut archives.find(|archive| archive.index_for_name(SERVICE_ENTRY).is_some())?)
+    let declare = |mut archive| Declaration {
+        api_version: api_version_of(&mut archive),
+        release: attribute(&mut archive, "Implementation-Version"),
+    };
+    archives.find(|archive| archive.index_for_name(SERVICE_ENTRY).is_some()).map(declare).unwrap_or_default()
 }
 
 pub(crate) fn api_version_of(archive: &mut ZipArchive<impl Read + Seek>) -> Option<String> {
+    attribute(archive, VERSION_ATTRIBUTE)
+}
+
+fn attribute(archive: &mut ZipArchive<impl Read + Seek>, wanted: &str) -> Option<String> {
     let mut manifest = String::new();
     archive.by_name("META-INF/MANIFEST.MF").ok()?.take(MAX_MANIFEST_BYTES).read_to_string(&mut manifest).ok()?;
     let unfolded = manifest.replace("\r\n", "\n").replace("\n ", "");
     let mut attributes = unfolded.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(':'));
-    attributes.find(|(name, _)| name.eq_ignore_ascii_case(VERSION_ATTRIBUTE)).map(|(_, value)| value.trim().to_owned())
+    attributes.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim().to_owned())
 }

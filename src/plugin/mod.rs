@@ -4,6 +4,8 @@ mod allocators;
 mod call;
 mod folder;
 mod handle;
+#[cfg(feature = "server")]
+mod portable;
 mod registry;
 mod route;
 mod status;
@@ -20,6 +22,8 @@ pub(crate) use folder::{SERVICE_ENTRY, api_version_of};
 pub(crate) use handle::Handle;
 #[cfg(feature = "cli")]
 pub(crate) use handle::wait_for_closing;
+#[cfg(feature = "server")]
+pub(crate) use portable::Portable;
 #[cfg(feature = "server")]
 pub(crate) use registry::API_VERSION;
 pub(crate) use registry::{Factory, Registry};

@@ -39,7 +39,7 @@ struct Slot {
 
 #[derive(Clone)]
 struct Outcome {
-    declared_api_version: Option<String>,
+    declaration: folder::Declaration,
     plugin: Result<Arc<Plugin>>,
 }
 
@@ -127,7 +127,7 @@ impl Registry {
                 error
             }),
         };
-        Ok(Outcome { declared_api_version: folder::declared_api_version(folder), plugin })
+        Ok(Outcome { declaration: folder::declaration(folder), plugin })
     }
 
     fn load(&self, jvm: &'static Jvm, name: &str, folder: &Path, old: Option<&Plugin>) -> Result<Arc<Plugin>> {
@@ -163,6 +163,17 @@ impl Registry {
         Ok(Arc::new(Plugin { route, handle, factories, dependants: Mutex::new(Some(Vec::new())) }))
     }
 
+    /// The version of the plugin that is loaded, or that would be. Starts no JVM.
+    #[cfg(feature = "server")]
+    pub(crate) fn release_of(&self, name: &str) -> Result<String> {
+        let loaded = self.slots.lock().get(name).and_then(|slot| slot.outcome.lock().clone());
+        let declaration = match loaded {
+            Some(outcome) => outcome.plugin.map(|_| outcome.declaration)?,
+            None => folder::declaration(&folder::find(&self.config.jni_plugin_dir, name)?),
+        };
+        Ok(declaration.release.unwrap_or_else(|| "(none)".to_owned()))
+    }
+
     /// The plugins that have a folder now, in order.
     pub(crate) fn deployed(&self) -> Vec<String> {
         folder::deployed(&self.config.jni_plugin_dir)
@@ -179,7 +190,7 @@ impl Registry {
         let mut statuses = self.used();
         let used: BTreeSet<String> = statuses.iter().map(|status| status.name.clone()).collect();
         statuses.extend(self.deployed().into_iter().filter(|name| !used.contains(name)).map(|name| PluginStatus {
-            declared_api_version: folder::declared_api_version(&self.config.jni_plugin_dir.join(&name)),
+            declared_api_version: folder::declaration(&self.config.jni_plugin_dir.join(&name)).api_version,
             name,
             state: PluginState::NotLoaded,
             error: None,
@@ -196,7 +207,7 @@ impl Outcome {
         PluginStatus {
             name: name.to_owned(),
             state: if self.plugin.is_ok() { PluginState::Ready } else { PluginState::Failed },
-            declared_api_version: self.declared_api_version.clone(),
+            declared_api_version: self.declaration.api_version.clone(),
             error: self.plugin.as_ref().err().map(Error::to_string),
             factories: factories
                 .map(|(name, kind, meter)| FactoryStatus { name: name.clone(), kind: *kind, usage: meter.read() })

@@ -23,6 +23,7 @@ use crate::api::Sunda;
 use crate::error::{Error, ErrorKind, Result};
 use crate::jvm::Pool;
 use crate::sql::Session;
+use crate::sql::cluster::Worker;
 use auth::Tokens;
 use data_dir::DataDir;
 use queries::Queries;
@@ -45,6 +46,8 @@ struct Shared {
     sunda: Sunda,
     tokens: Tokens,
     queries: Queries,
+    worker: Arc<Worker>,
+    stages: datafusion_distributed::Worker,
     metrics: prometheus::Registry,
 }
 
@@ -69,7 +72,16 @@ impl Server {
         let config = sunda.config();
         let tls = tls::Identity::load(config)?;
         let data_dir = DataDir::lock(&config.data_dir)?;
-        let tokens = Tokens::new(data_dir.admin_token(config)?, config.query_token.clone())?;
+        let admin_token = data_dir.admin_token(config)?;
+        let tokens = Tokens::new(admin_token.clone(), config.query_token.clone())?;
+        if !config.workers.is_empty() && config.admin_token.is_none() {
+            return Err(Error::new(
+                ErrorKind::Config,
+                "workers is set without admin_token; give the whole cluster one token",
+            ));
+        }
+        let worker = Worker::new(&sunda, admin_token);
+        let stages = worker.stages(&session);
         session.store_definitions_in(&config.data_dir)?;
         let (http, flight) =
             (listen("http_addr", &config.http_addr).await?, listen("flight_addr", &config.flight_addr).await?);
@@ -81,7 +93,7 @@ impl Server {
             .register(Box::new(prometheus::process_collector::ProcessCollector::for_self()))
             .map_err(Error::internal)?;
         Ok(Self {
-            shared: Arc::new(Shared { sunda, tokens, queries, metrics }),
+            shared: Arc::new(Shared { sunda, tokens, queries, worker, stages, metrics }),
             http,
             flight,
             tls,

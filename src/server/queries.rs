@@ -21,7 +21,7 @@ const DRAIN_POLL: Duration = Duration::from_millis(20);
 
 pub(super) struct Queries {
     session: Session,
-    runtime: Handle,
+    pub(super) runtime: Handle,
     draining: AtomicBool,
     state: Arc<Mutex<State>>,
     outcomes: IntCounterVec,

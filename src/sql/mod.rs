@@ -3,6 +3,9 @@
 mod activity;
 mod adapters;
 mod answer;
+mod around;
+#[cfg(feature = "server")]
+pub(crate) mod cluster;
 mod commands;
 mod definitions;
 mod errors;

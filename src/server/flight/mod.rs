@@ -2,6 +2,7 @@
 
 mod metadata;
 mod service;
+mod stages;
 mod statements;
 mod ticket;
 mod wire;
@@ -19,6 +20,7 @@ use tonic::{Code, Request, Status};
 use super::auth::HOW_TO_LOG_IN;
 use super::{Shared, tls};
 use crate::error::{Error, ErrorKind, Result};
+use crate::sql::Access;
 
 /// A client that vanishes without closing its connection is noticed within twice this time.
 const KEEP_ALIVE: Duration = Duration::from_secs(20);
@@ -35,6 +37,15 @@ pub(super) async fn serve(
 ) -> Result<()> {
     let max_bytes = shared.sunda.config().max_request_size as usize;
     let service = FlightServiceServer::new(Flight(Arc::clone(&shared))).max_decoding_message_size(max_bytes);
+    let stages = stages::OnRuntime(shared.stages.clone().into_worker_server(), shared.queries.runtime.clone());
+    let for_stages = Arc::clone(&shared);
+    let require_admin = move |request: Request<()>| match for_stages
+        .tokens
+        .check(request.metadata().get("authorization").map(|value| value.as_bytes()))
+    {
+        Some(Access::Full) => Ok(request),
+        _ => Err(Status::unauthenticated(HOW_TO_LOG_IN)),
+    };
     let authenticate = move |mut request: Request<()>| {
         let access = shared.tokens.check(request.metadata().get("authorization").map(|value| value.as_bytes()));
         request.extensions_mut().insert(access.ok_or_else(|| Status::unauthenticated(HOW_TO_LOG_IN))?);
@@ -47,6 +58,7 @@ pub(super) async fn serve(
     }
     let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
     let router = server.add_service(InterceptedService::new(service, authenticate));
+    let router = router.add_service(InterceptedService::new(stages, require_admin));
     router.serve_with_incoming_shutdown(incoming, async { drop(stop.await) }).await.map_err(Error::internal)
 }
 

@@ -24,6 +24,8 @@ use crate::server::RELOAD_ACTION;
 use crate::server::auth::presented_token;
 use crate::sql::Access;
 
+const ADMIN_ONLY: &str = "this token may only query; use the admin token";
+
 type Reply<T> = Result<Response<T>, Status>;
 type Describe = Request<FlightDescriptor>;
 type Put = Request<PeekableFlightDataStream>;
@@ -168,6 +170,13 @@ impl FlightSqlService for Flight {
         Ok(sql::ActionCancelQueryResult { result: CancelStatus::Cancelled.into() })
     }
 
+    async fn do_exchange_fallback(&self, request: Request<Streaming<arrow_flight::FlightData>>) -> Reply<DataStream> {
+        match access(&request) {
+            Access::Full => self.lease(request.into_inner()).map(Response::new),
+            Access::QueryOnly => Err(Status::permission_denied(ADMIN_ONLY)),
+        }
+    }
+
     async fn do_action_fallback(
         &self,
         request: Request<Action>,
@@ -185,7 +194,7 @@ impl FlightSqlService for Flight {
             RELOAD_ACTION if access == Access::Full => {
                 self.0.reload_plugin(&String::from_utf8_lossy(&action.body)).await.map(|()| Vec::new())?
             }
-            RELOAD_ACTION => return Err(Status::permission_denied("this token may only query; use the admin token")),
+            RELOAD_ACTION => return Err(Status::permission_denied(ADMIN_ONLY)),
             "CloseSession" => SESSION_CLOSED.to_vec(),
             _ => return Err(Status::unimplemented("this action is not supported")),
         };

@@ -1,14 +1,11 @@
 //! What tickets and prepared statements' handles hold. They come back from clients, so none of it is trusted.
 
-use std::io::Cursor;
-
 use arrow::array::RecordBatch;
-use arrow::ipc::reader::StreamReader;
-use arrow::ipc::writer::StreamWriter;
 use datafusion::common::ScalarValue;
 use prost::Message;
 
 use crate::error::{Error, Result};
+pub(super) use crate::sql::cluster::to_ipc;
 
 #[derive(Clone, PartialEq, Message)]
 pub(super) struct Handle {
@@ -47,15 +44,8 @@ impl Handle {
     }
 }
 
-/// Empty for no batches.
-pub(super) fn to_ipc(batches: &[RecordBatch]) -> Result<Vec<u8>> {
-    let Some(first) = batches.first() else { return Ok(Vec::new()) };
-    let mut writer = StreamWriter::try_new(Vec::new(), first.schema_ref()).map_err(Error::internal)?;
-    batches.iter().try_for_each(|batch| writer.write(batch)).and_then(|()| writer.into_inner()).map_err(Error::internal)
-}
-
 pub(super) fn from_ipc(bytes: &[u8]) -> Result<Vec<RecordBatch>> {
-    StreamReader::try_new(Cursor::new(bytes), None).and_then(Iterator::collect).map_err(|_| foreign())
+    crate::sql::cluster::from_ipc(bytes).ok_or_else(foreign)
 }
 
 fn foreign() -> Error {

@@ -23,7 +23,7 @@ use crate::sql::blocking;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(in crate::sql) struct JavaAggregate {
-    site: Arc<CallSite>,
+    pub(in crate::sql) site: Arc<CallSite>,
     signature: Signature,
     key: String,
     bound: PerTypes<Arc<Bound>>,

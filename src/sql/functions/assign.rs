@@ -15,7 +15,7 @@ use crate::exchange::{canonical, convert};
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(in crate::sql) struct Assign {
     name: String,
-    column: FieldRef,
+    pub(in crate::sql) column: FieldRef,
     /// The session's.
     zone: String,
     signature: Signature,

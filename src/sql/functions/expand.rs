@@ -10,7 +10,7 @@ use datafusion::execution::SendableRecordBatchStream;
 use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use futures::TryStreamExt;
 
-use super::{CallSite, Resolution};
+use super::{CallSite, PerTypes, Resolution};
 use crate::exchange::Argument;
 use crate::function::{Expansion, TableFunction};
 use crate::sql::blocking;
@@ -18,40 +18,48 @@ use crate::sql::blocking;
 /// A call in a `LATERAL VIEW`.
 #[derive(Debug)]
 pub(in crate::sql) struct Expander {
-    site: Arc<CallSite>,
-    resolution: Resolution,
-    function: TableFunction,
+    pub(in crate::sql) site: Arc<CallSite>,
+    pub(in crate::sql) types: Vec<DataType>,
+    /// A declared struct is one column when the view names one, and otherwise a column for each member.
+    pub(in crate::sql) names_one_column: bool,
     /// A row without results is kept, with nulls.
-    outer: bool,
+    pub(in crate::sql) outer: bool,
+    resolution: Resolution,
+    bound: PerTypes<TableFunction>,
 }
 
 impl Expander {
-    /// A declared struct is one column when the view names one, and otherwise a column for each member. Blocks.
+    /// Uses no Java.
     pub(in crate::sql) fn new(
         site: Arc<CallSite>,
         types: &[DataType],
-        named_columns: usize,
+        names_one_column: bool,
         outer: bool,
     ) -> crate::Result<Self> {
         let resolution = site.resolve(types)?;
-        let function = match resolution.declared_result.clone() {
-            Some(DataType::Struct(members)) if named_columns != 1 => {
-                resolution.function.clone().returns(DataType::Struct(members))
-            }
-            Some(element) => {
-                resolution.function.clone().returns(DataType::Struct(vec![Field::new("col", element, true)].into()))
-            }
-            None => resolution.function.clone(),
-        };
-        Ok(Self { function: function.table_of(&resolution.parameters)?, site, resolution, outer })
+        Ok(Self { site, types: types.to_vec(), names_one_column, outer, resolution, bound: PerTypes::default() })
+    }
+
+    /// Blocks the first time.
+    fn function(&self) -> crate::Result<TableFunction> {
+        self.bound.get_or_make(&self.types, || {
+            let function = self.resolution.function.clone();
+            let function = match self.resolution.declared_result.clone() {
+                Some(members @ DataType::Struct(_)) if !self.names_one_column => function.returns(members),
+                Some(element) => function.returns(DataType::Struct(vec![Field::new("col", element, true)].into())),
+                None => function,
+            };
+            function.table_of(&self.resolution.parameters)
+        })
     }
 
     pub(in crate::sql) fn name(&self) -> &str {
         &self.site.name
     }
 
-    pub(in crate::sql) fn columns(&self) -> Fields {
-        self.function.schema().fields()[1..].into()
+    /// Blocks.
+    pub(in crate::sql) fn columns(&self) -> crate::Result<Fields> {
+        Ok(self.function()?.schema().fields()[1..].into())
     }
 
     /// The input has the columns to keep, then the arguments. The output has those to keep, then the function's.
@@ -105,7 +113,7 @@ struct Run {
 impl Run {
     /// `None` is the end of the input.
     fn push(&mut self, rows: Option<RecordBatch>) -> crate::Result<()> {
-        let Expander { site, resolution, function, .. } = &*self.expander;
+        let Expander { site, resolution, .. } = &*self.expander;
         let Some(rows) = rows else {
             (self.ended, self.reading) = (true, self.expansion.is_some());
             return self.expansion.as_mut().map_or(Ok(()), Expansion::finish);
@@ -113,7 +121,7 @@ impl Run {
         if rows.num_rows() > 0 {
             let values = &rows.columns()[rows.num_columns() - resolution.parameters.len()..];
             let arguments = resolution.arguments(site, values.iter().cloned().map(Argument::column))?;
-            let expansion = self.expansion.take().map_or_else(|| function.start(), Ok)?;
+            let expansion = self.expansion.take().map_or_else(|| self.expander.function()?.start(), Ok)?;
             self.expansion.insert(expansion).push_with(&arguments, rows.num_rows())?;
             (self.rows, self.next_row, self.reading) = (Some(rows), 0, true);
         }
@@ -124,7 +132,10 @@ impl Run {
         let (Some(expansion), Some(rows)) = (&mut self.expansion, &self.rows) else { return Ok(None) };
         let results = expansion.next_batch()?;
         self.reading = results.is_some();
-        let results = results.unwrap_or_else(|| RecordBatch::new_empty(self.expander.function.schema()));
+        let results = match results {
+            Some(results) => results,
+            None => RecordBatch::new_empty(self.expander.function()?.schema()),
+        };
         let last_row = rows.num_rows() as u32 - 1;
         // Each output row's input row and result.
         let mut pairs: Vec<(u32, Option<u32>)> = Vec::with_capacity(results.num_rows());

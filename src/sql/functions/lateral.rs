@@ -4,7 +4,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use arrow::datatypes::{Field, Schema, SchemaRef};
+use arrow::datatypes::{Field, Fields, Schema, SchemaRef};
 use async_trait::async_trait;
 use datafusion::catalog::{Session, TableProvider};
 use datafusion::common::tree_node::TreeNodeRecursion;
@@ -32,8 +32,7 @@ pub(in crate::sql) struct LateralTable {
 }
 
 impl LateralTable {
-    pub(in crate::sql) fn new(input: LogicalPlan, kept: usize, expander: Expander) -> Self {
-        let own = expander.columns();
+    pub(in crate::sql) fn new(input: LogicalPlan, kept: usize, expander: Expander, own: &Fields) -> Self {
         let own = own
             .iter()
             .enumerate()
@@ -95,14 +94,14 @@ impl TableProvider for LateralTable {
 }
 
 #[derive(Debug)]
-struct ExpandExec {
+pub(in crate::sql) struct ExpandExec {
     input: Arc<dyn ExecutionPlan>,
-    expander: Arc<Expander>,
+    pub(in crate::sql) expander: Arc<Expander>,
     properties: Arc<PlanProperties>,
 }
 
 impl ExpandExec {
-    fn new(input: Arc<dyn ExecutionPlan>, expander: Arc<Expander>, schema: SchemaRef) -> Self {
+    pub(in crate::sql) fn new(input: Arc<dyn ExecutionPlan>, expander: Arc<Expander>, schema: SchemaRef) -> Self {
         let partitions = Partitioning::UnknownPartitioning(input.output_partitioning().partition_count());
         let properties = PlanProperties::new(
             EquivalenceProperties::new(schema),

@@ -20,6 +20,8 @@ use datafusion::logical_expr::{Expr, Signature, TypeSignature, Volatility};
 pub(super) use aggregate::JavaAggregate;
 pub(super) use assign::{Assign, assign};
 pub(super) use expand::Expander;
+#[cfg(feature = "server")]
+pub(super) use lateral::ExpandExec;
 pub(super) use lateral::LateralTable;
 pub(super) use literals::beyond_double;
 pub(super) use scalar::JavaScalar;
@@ -35,21 +37,47 @@ pub(super) struct CallSite {
     pub(super) name: String,
     target: Target,
     constants: Vec<Option<ArrayRef>>,
+    resolved: PerTypes<Resolution>,
 }
 
 enum Target {
     Defined(Vec<Arc<FunctionEntry>>, Sunda),
     /// From the Rust API, for an engine with its own SQL.
     Given(Function),
+    /// On a worker, which has only what its coordinator resolved.
+    #[cfg(feature = "server")]
+    Resolved(Volatility),
 }
 
 /// A call whose argument types are known.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Resolution {
-    function: Function,
-    parameters: Vec<Parameter>,
-    declared_result: Option<DataType>,
-    nullable: bool,
+    pub(super) function: Function,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) declared_result: Option<DataType>,
+    pub(super) nullable: bool,
+}
+
+#[cfg(feature = "server")]
+impl CallSite {
+    pub(super) fn resolved(name: String, is_volatile: bool, resolutions: Vec<(Vec<DataType>, Resolution)>) -> Self {
+        let volatility = if is_volatile { Volatility::Volatile } else { Volatility::Stable };
+        Self {
+            name,
+            target: Target::Resolved(volatility),
+            constants: Vec::new(),
+            resolved: PerTypes(resolutions.into()),
+        }
+    }
+
+    /// For each list of argument types that planning has met.
+    pub(super) fn resolutions(&self) -> Vec<(Vec<DataType>, Resolution)> {
+        self.resolved.0.lock().clone()
+    }
+
+    pub(super) fn is_volatile(&self) -> bool {
+        self.signature().volatility == Volatility::Volatile
+    }
 }
 
 impl CallSite {
@@ -59,11 +87,16 @@ impl CallSite {
         constants: Vec<Option<ArrayRef>>,
         sunda: Sunda,
     ) -> Self {
-        Self { name, target: Target::Defined(candidates, sunda), constants }
+        Self { name, target: Target::Defined(candidates, sunda), constants, resolved: PerTypes::default() }
     }
 
     pub(super) fn given(name: &str, function: Function) -> Self {
-        Self { name: name.to_owned(), target: Target::Given(function), constants: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            target: Target::Given(function),
+            constants: Vec::new(),
+            resolved: PerTypes::default(),
+        }
     }
 
     /// Within one statement, a name always means the same function.
@@ -78,6 +111,8 @@ impl CallSite {
                 candidates.iter().map(|it| it.volatility()).max().unwrap_or(Volatility::Volatile)
             }
             Target::Given(_) => Volatility::Volatile,
+            #[cfg(feature = "server")]
+            Target::Resolved(volatility) => *volatility,
         };
         Signature::one_of(vec![TypeSignature::Nullary, TypeSignature::VariadicAny], volatility)
     }
@@ -93,6 +128,10 @@ impl CallSite {
 
     /// Chooses the signature. Uses no Java.
     fn resolve(&self, types: &[DataType]) -> Result<Resolution> {
+        self.resolved.get_or_make(types, || self.choose(types))
+    }
+
+    fn choose(&self, types: &[DataType]) -> Result<Resolution> {
         let argument = |(position, data_type): (usize, &DataType)| match self.constants.get(position) {
             Some(Some(value)) => Ok(Parameter::Constant(Arc::clone(value))),
             _ => canonical(data_type).map(Parameter::Varying),
@@ -100,6 +139,10 @@ impl CallSite {
         let in_function = |error: crate::Error| error.context(format_args!("function {}", self.name));
         let arguments = types.iter().enumerate().map(argument).collect::<Result<Vec<_>>>().map_err(in_function)?;
         match &self.target {
+            #[cfg(feature = "server")]
+            Target::Resolved(_) => {
+                Err(in_function(crate::Error::internal("the coordinator planned other argument types")))
+            }
             Target::Given(function) => Ok(Resolution {
                 function: function.clone(),
                 parameters: arguments,

@@ -13,7 +13,7 @@ use crate::sql::blocking;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(in crate::sql) struct JavaScalar {
-    site: Arc<CallSite>,
+    pub(in crate::sql) site: Arc<CallSite>,
     signature: Signature,
     key: String,
     bound: PerTypes<Arc<(Resolution, ScalarFunction)>>,

@@ -95,9 +95,10 @@ impl RelationPlanner for LateralViews {
         let kept = input.schema().columns();
         let (expanded, own_names) = match &view.site {
             Some(site) => {
-                let expander = blocking(|| Expander::new(Arc::clone(site), &types, view.columns.len(), view.outer))?;
-                let names = expander.columns().iter().map(|field| field.name().clone()).collect();
-                let table = LateralTable::new(side_by_side(input, arguments)?.build()?, kept.len(), expander);
+                let expander = Expander::new(Arc::clone(site), &types, view.columns.len() == 1, view.outer)?;
+                let columns = blocking(|| expander.columns())?;
+                let names = columns.iter().map(|field| field.name().clone()).collect();
+                let table = LateralTable::new(side_by_side(input, arguments)?.build()?, kept.len(), expander, &columns);
                 (
                     LogicalPlanBuilder::scan(
                         TableReference::bare(site.name.as_str()),

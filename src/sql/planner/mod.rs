@@ -230,9 +230,9 @@ impl Planned {
                 return Ok(session.context.execute_logical_plan(*plan).await?.into());
             }
             Action::Plan(state, plan, uses) => {
-                let state = match self.sunda.context.query.as_ref().filter(|_| uses == Uses::Definitions) {
-                    Some(query) => guard::guarded(*state, query, self.owns_query),
-                    None => *state,
+                let state = match uses {
+                    Uses::Definitions => guard::guarded(*state, &self.sunda, self.owns_query),
+                    Uses::Nothing => *state,
                 };
                 return Ok(DataFrame::new(state, *plan).into());
             }

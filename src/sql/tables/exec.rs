@@ -11,21 +11,17 @@ use datafusion::error::Result;
 use datafusion::execution::{SendableRecordBatchStream, TaskContext};
 use datafusion::physical_expr::{EquivalenceProperties, PhysicalExpr};
 use datafusion::physical_plan::execution_plan::{Boundedness, EmissionType};
-use datafusion::physical_plan::metrics::{
-    BaselineMetrics, ExecutionPlanMetricsSet, MetricBuilder, MetricsSet, RecordOutput,
-};
-use datafusion::physical_plan::stream::{RecordBatchReceiverStreamBuilder, RecordBatchStreamAdapter};
+use datafusion::physical_plan::metrics::{ExecutionPlanMetricsSet, MetricBuilder, MetricsSet};
 use datafusion::physical_plan::{
     DisplayAs, DisplayFormatType, ExecutionPlan, Partitioning, PlanProperties, StatisticsArgs,
 };
-use futures::StreamExt;
 use parking_lot::Mutex;
 
-use super::reader::PartitionReader;
+use super::reader::read_partition;
 use super::splits::SplitQueue;
 use crate::catalog::Table;
 
-pub(super) struct JavaScanExec {
+pub(in crate::sql) struct JavaScanExec {
     table: Table,
     description: String,
     properties: Arc<PlanProperties>,
@@ -53,6 +49,12 @@ impl JavaScanExec {
         );
         let run = Mutex::new(Run { queue, started: vec![false; partitions] });
         Ok(Self { table, description, properties: Arc::new(properties), run, metrics: ExecutionPlanMetricsSet::new() })
+    }
+
+    /// The splits of its first run.
+    #[cfg(feature = "server")]
+    pub(in crate::sql) fn queue(&self) -> Arc<SplitQueue> {
+        Arc::clone(&self.run.lock().queue)
     }
 
     fn join_run(&self, partition: usize) -> Result<Arc<SplitQueue>> {
@@ -104,25 +106,7 @@ impl ExecutionPlan for JavaScanExec {
     }
 
     fn execute(&self, partition: usize, _: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
-        let mut reader = PartitionReader::new(self.join_run(partition)?, self.schema(), &self.metrics, partition);
-        let baseline = BaselineMetrics::new(&self.metrics, partition);
-        // One batch is read ahead, so Java and the engine work at the same time.
-        let mut stream = RecordBatchReceiverStreamBuilder::new(self.schema(), 1);
-        let sender = stream.tx();
-        let read = async move {
-            while let Some(batch) = reader.next_batch().await? {
-                if sender.send(Ok(batch.record_output(&baseline))).await.is_err() {
-                    break;
-                }
-            }
-            Ok(())
-        };
-        // Only once its rows are wanted, or a join's probe side would hold connections that its build side needs.
-        let started = futures::stream::once(async move {
-            stream.spawn(read);
-            stream.build()
-        });
-        Ok(Box::pin(RecordBatchStreamAdapter::new(self.schema(), started.flatten())))
+        Ok(read_partition(self.join_run(partition)?, self.schema(), &self.metrics, partition))
     }
 
     fn metrics(&self) -> Option<MetricsSet> {

@@ -26,10 +26,12 @@ use datafusion::physical_plan::filter::FilterExecBuilder;
 
 use crate::catalog::{Catalog, Filter, FilterSupport, ScanRequest, Table};
 use crate::error::{Error, ErrorKind, listing};
-use exec::JavaScanExec;
+pub(super) use exec::JavaScanExec;
 pub(super) use memo::ScanMemo;
+#[cfg(feature = "server")]
+pub(super) use reader::{SplitSource, read_partition};
 pub(super) use sink::JavaSink;
-use splits::SplitQueue;
+pub(super) use splits::SplitQueue;
 
 /// A catalog's tables, by schema.
 pub(super) type Listing = BTreeMap<String, Vec<String>>;

@@ -7,28 +7,76 @@ use std::time::{Duration, Instant};
 use arrow::array::{RecordBatch, RecordBatchOptions};
 use arrow::compute::concat_batches;
 use arrow::datatypes::SchemaRef;
-use datafusion::physical_plan::metrics::{Count, ExecutionPlanMetricsSet, MetricBuilder, Time};
+use async_trait::async_trait;
+use datafusion::execution::SendableRecordBatchStream;
+use datafusion::physical_plan::metrics::{
+    BaselineMetrics, Count, ExecutionPlanMetricsSet, MetricBuilder, RecordOutput, Time,
+};
+use datafusion::physical_plan::stream::{RecordBatchReceiverStreamBuilder, RecordBatchStreamAdapter};
+use futures::StreamExt;
 use parking_lot::Mutex;
 
-use super::splits::SplitQueue;
 use crate::catalog::Split;
 use crate::error::{Error, Result};
+use crate::plugin::Context;
 use crate::query::Interruptible;
 use crate::scan::Scanner;
 
 /// How long the rows of small splits may wait for those of the next.
 const GATHERING: Duration = Duration::from_millis(10);
 
+/// Where a partition gets its splits, and how it opens them.
+#[async_trait]
+pub(in crate::sql) trait SplitSource: Send + Sync {
+    fn context(&self) -> &Context;
+
+    /// `None` at the end.
+    async fn next(self: Arc<Self>) -> Result<Option<Split>>;
+
+    /// A split to read ahead, if one is at hand and worth it.
+    fn next_if_waiting(&self) -> Option<Split>;
+
+    /// Blocks.
+    fn scan(&self, split: &Split) -> Result<Scanner>;
+}
+
+pub(in crate::sql) fn read_partition(
+    splits: Arc<dyn SplitSource>,
+    schema: SchemaRef,
+    metrics: &ExecutionPlanMetricsSet,
+    partition: usize,
+) -> SendableRecordBatchStream {
+    let mut reader = PartitionReader::new(splits, Arc::clone(&schema), metrics, partition);
+    let baseline = BaselineMetrics::new(metrics, partition);
+    // One batch is read ahead, so Java and the engine work at the same time.
+    let mut stream = RecordBatchReceiverStreamBuilder::new(Arc::clone(&schema), 1);
+    let sender = stream.tx();
+    let read = async move {
+        while let Some(batch) = reader.next_batch().await? {
+            if sender.send(Ok(batch.record_output(&baseline))).await.is_err() {
+                break;
+            }
+        }
+        Ok(())
+    };
+    // Only once its rows are wanted, or a join's probe side would hold connections that its build side needs.
+    let started = futures::stream::once(async move {
+        stream.spawn(read);
+        stream.build()
+    });
+    Box::pin(RecordBatchStreamAdapter::new(schema, started.flatten()))
+}
+
 /// Dropping it stops a read that is under way.
-pub(super) struct PartitionReader {
-    queue: Arc<SplitQueue>,
+struct PartitionReader {
+    splits: Arc<dyn SplitSource>,
     /// Away while a pool thread reads.
     progress: Option<Progress>,
     reading: Arc<Mutex<Reading>>,
 }
 
 struct Progress {
-    queue: Arc<SplitQueue>,
+    splits: Arc<dyn SplitSource>,
     schema: SchemaRef,
     scanner: Option<Scanner>,
     reading: Arc<Mutex<Reading>>,
@@ -50,12 +98,7 @@ struct SplitMetrics {
 }
 
 impl PartitionReader {
-    pub(super) fn new(
-        queue: Arc<SplitQueue>,
-        schema: SchemaRef,
-        all: &ExecutionPlanMetricsSet,
-        partition: usize,
-    ) -> Self {
+    fn new(splits: Arc<dyn SplitSource>, schema: SchemaRef, all: &ExecutionPlanMetricsSet, partition: usize) -> Self {
         let metrics = SplitMetrics {
             splits: MetricBuilder::new(all).counter("splits", partition),
             java_time: MetricBuilder::new(all).subset_time("java_time", partition),
@@ -65,14 +108,14 @@ impl PartitionReader {
         };
         let reading = Arc::<Mutex<Reading>>::default();
         let progress =
-            Progress { queue: Arc::clone(&queue), schema, scanner: None, reading: Arc::clone(&reading), metrics };
-        Self { queue, progress: Some(progress), reading }
+            Progress { splits: Arc::clone(&splits), schema, scanner: None, reading: Arc::clone(&reading), metrics };
+        Self { splits, progress: Some(progress), reading }
     }
 
     /// `None` at the end, and after a failure.
-    pub(super) async fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
+    async fn next_batch(&mut self) -> Result<Option<RecordBatch>> {
         while let Some(mut progress) = self.progress.take() {
-            let split = if progress.scanner.is_some() { None } else { self.queue.next().await? };
+            let split = if progress.scanner.is_some() { None } else { Arc::clone(&self.splits).next().await? };
             if split.is_none() && progress.scanner.is_none() {
                 break;
             }
@@ -81,7 +124,7 @@ impl PartitionReader {
                 progress.reading.lock().scanner = None;
                 Ok((batch?, progress))
             };
-            let (batch, progress) = self.queue.table.context().pool.run(read).await?;
+            let (batch, progress) = self.splits.context().pool.run(read).await?;
             self.progress = Some(progress);
             if batch.is_some() {
                 return Ok(batch);
@@ -107,10 +150,10 @@ impl Progress {
             let Some(batch) = self.step(split.take())? else { break };
             (rows, bytes) = (rows + batch.num_rows(), bytes + batch.get_array_memory_size() as u64);
             batches.push(batch);
-            let config = self.queue.table.context().config();
+            let config = self.splits.context().config();
             let is_small = rows < config.batch_rows / 2 && bytes < config.batch_bytes / 2;
-            if self.scanner.is_none() && is_small && started.elapsed() < GATHERING && !self.queue.request.has_limit() {
-                split = self.queue.next_if_waiting();
+            if self.scanner.is_none() && is_small && started.elapsed() < GATHERING {
+                split = self.splits.next_if_waiting();
             }
             if split.is_none() {
                 break;
@@ -128,7 +171,7 @@ impl Progress {
 
     fn step(&mut self, split: Option<Split>) -> Result<Option<RecordBatch>> {
         if let Some(split) = split {
-            self.scanner = Some(self.queue.plan()?.scan(&split)?);
+            self.scanner = Some(self.splits.scan(&split)?);
             self.metrics.splits.add(1);
         }
         let (Some(scanner), mut reading) = (&mut self.scanner, self.reading.lock()) else { return Ok(None) };

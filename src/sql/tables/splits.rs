@@ -5,19 +5,23 @@ use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use async_trait::async_trait;
 use futures::future::{Either, select};
 use futures_timer::Delay;
 use parking_lot::Mutex;
 
+use super::reader::SplitSource;
 use crate::catalog::{ScanPlan, ScanRequest, Split, Table};
 use crate::error::Result;
 use crate::jvm::Wakeup;
+use crate::plugin::Context;
+use crate::scan::Scanner;
 
 /// How long planning waits for further splits of a slow listing, before the scan starts with those that it has.
 const PATIENCE: Duration = Duration::from_millis(250);
 
 /// Splits are fetched only when they are wanted, which is what holds a plugin back. Dropping any future here loses none.
-pub(super) struct SplitQueue {
+pub(in crate::sql) struct SplitQueue {
     pub(super) table: Table,
     pub(super) request: ScanRequest,
     plan: OnceLock<Result<ScanPlan>>,
@@ -49,7 +53,7 @@ impl SplitQueue {
     }
 
     /// Blocks the first time.
-    pub(super) fn plan(&self) -> Result<&ScanPlan> {
+    pub(in crate::sql) fn plan(&self) -> Result<&ScanPlan> {
         self.plan.get_or_init(|| self.table.plan(&self.request)).as_ref().map_err(Clone::clone)
     }
 
@@ -82,33 +86,19 @@ impl SplitQueue {
         Ok(())
     }
 
-    /// `None` at the end. A failure of the listing is given at once, and to every caller.
-    pub(super) async fn next(self: &Arc<Self>) -> Result<Option<Split>> {
-        loop {
-            self.fill(1).await?;
-            let mut state = self.state.lock();
-            match state.waiting.pop_front() {
-                Some(split) => return Ok(Some(split)),
-                None => match &state.end {
-                    Some(end) => return end.clone().map(|()| None),
-                    None => continue,
-                },
-            }
-        }
-    }
-
-    /// Never asks the plugin.
-    pub(super) fn next_if_waiting(&self) -> Option<Split> {
-        let mut state = self.state.lock();
-        if matches!(state.end, Some(Err(_))) { None } else { state.waiting.pop_front() }
-    }
-
     pub(super) fn statistics(&self) -> BTreeMap<String, i64> {
         let mut all = self.plan.get().and_then(|plan| plan.as_ref().ok()).map(ScanPlan::statistics).unwrap_or_default();
         let state = self.state.lock();
         all.insert("most_splits_queued".to_owned(), state.most_waiting as i64);
         all.extend((state.reused > 0).then(|| ("splits_reused".to_owned(), state.reused as i64)));
         all
+    }
+
+    /// How many there are, if the listing has ended.
+    #[cfg(feature = "server")]
+    pub(in crate::sql) fn total(&self) -> Option<usize> {
+        let state = self.state.lock();
+        state.end.is_some().then_some(state.fetched)
     }
 
     fn threshold(&self) -> usize {
@@ -171,5 +161,36 @@ impl SplitQueue {
             end => state.end = Some(end.map(drop)),
         }
         true
+    }
+}
+
+#[async_trait]
+impl SplitSource for SplitQueue {
+    fn context(&self) -> &Context {
+        self.table.context()
+    }
+
+    /// A failure of the listing is given at once, and to every caller.
+    async fn next(self: Arc<Self>) -> Result<Option<Split>> {
+        loop {
+            self.fill(1).await?;
+            let mut state = self.state.lock();
+            match state.waiting.pop_front() {
+                Some(split) => return Ok(Some(split)),
+                None => match &state.end {
+                    Some(end) => return end.clone().map(|()| None),
+                    None => continue,
+                },
+            }
+        }
+    }
+
+    fn next_if_waiting(&self) -> Option<Split> {
+        let mut state = self.state.lock();
+        if self.request.has_limit() || matches!(state.end, Some(Err(_))) { None } else { state.waiting.pop_front() }
+    }
+
+    fn scan(&self, split: &Split) -> Result<Scanner> {
+        self.plan()?.scan(split)
     }
 }

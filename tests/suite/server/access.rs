@@ -86,9 +86,7 @@ fn the_query_token_may_only_query() {
 #[test]
 fn tls_covers_both_listeners() {
     let home = new_home();
-    let request = "req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem -subj /CN=test \
-                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
-    stdout(Command::new("openssl").args(request.split_whitespace()).current_dir(&home));
+    make_certificate(&home);
     assert_says(
         failure(&mut serve_command(&home, &["tls_cert_file=key.pem", "tls_key_file=cert.pem"])),
         &["TLS cannot start"],

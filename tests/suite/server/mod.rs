@@ -3,6 +3,7 @@
 mod access;
 mod chaos;
 mod clients;
+mod cluster;
 mod definitions;
 mod monitoring;
 mod queries;
@@ -34,6 +35,13 @@ fn new_home() -> PathBuf {
     folder
 }
 
+/// Writes `cert.pem` and `key.pem`, for 127.0.0.1.
+fn make_certificate(folder: &std::path::Path) {
+    let request = "req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem -subj /CN=test \
+                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+    stdout(Command::new("openssl").args(request.split_whitespace()).current_dir(folder));
+}
+
 impl Backend {
     fn start(settings: &[&str]) -> Self {
         Self::start_in(new_home(), settings)
@@ -55,7 +63,8 @@ impl Backend {
     }
 
     fn token(&self) -> String {
-        std::fs::read_to_string(self.home.join("data/admin_token")).unwrap().trim().to_owned()
+        std::fs::read_to_string(self.home.join("data/admin_token"))
+            .map_or(CLUSTER_TOKEN.to_owned(), |it| it.trim().to_owned())
     }
 
     /// `sunda sql --connect`, which finds the token in the installation.

@@ -34,7 +34,7 @@ impl Sql {
     pub(crate) fn on(sunda: Sunda, partitions: usize) -> Self {
         let settings = SessionConfig::new().with_information_schema(true).with_target_partitions(partitions);
         let session = sunda.session(SessionContext::new_with_config(settings)).unwrap();
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_time().build().unwrap();
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
         Self { runtime, sunda, session }
     }
 

@@ -6,7 +6,7 @@ use std::process::{Command, ExitStatus};
 use super::{eventually, java_log, new_folder};
 
 const CASE: &str = "ISOLATED_TEST_CASE";
-const FOLDER: &str = "ISOLATED_TEST_FOLDER";
+pub(crate) const FOLDER: &str = "ISOLATED_TEST_FOLDER";
 
 pub(super) fn given_folder() -> Option<PathBuf> {
     std::env::var_os(FOLDER).map(PathBuf::from)

@@ -10,12 +10,18 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 pub(crate) use databases::Database;
+#[cfg(feature = "cli")]
+pub(crate) use isolate::FOLDER;
 pub(crate) use isolate::{Child, in_own_process, isolated};
 pub(crate) use jars::{jar, library, pack};
 use sunda::arrow::array::{Array, ArrayRef, AsArray, RecordBatch, RecordBatchOptions};
 use sunda::arrow::datatypes::Schema;
 use sunda::arrow::util::display::{ArrayFormatter, FormatOptions};
 use sunda::{Config, Function, Sunda, Usage};
+
+/// The variable that makes every session of this process a coordinator.
+pub(crate) const WORKERS: &str = "TEST_WORKERS";
+pub(crate) const CLUSTER_TOKEN: &str = "the-token-of-the-cluster";
 
 pub(crate) fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -76,7 +82,16 @@ pub(crate) fn config(settings: &[(&str, &str)]) -> Config {
     let (java_home, log_dir, plugins) = (text(java_home()), text(scratch().join("log")), text(plugin_root()));
     let common =
         [("java_home", &*java_home), ("java_opts", "-Xcheck:jni"), ("log_dir", &log_dir), ("jni_plugin_dir", &plugins)];
-    common.iter().chain(settings).fold(Config::new(home()), |config, (key, value)| config.set(key, value).unwrap())
+    // Workers have one zone and one set of plugins, so a test that needs others runs alone.
+    let needs_others =
+        settings.iter().any(|(key, _)| ["time_zone", "jni_plugin_dir", "jni_plugin_fs_dir"].contains(key));
+    let workers = std::env::var(WORKERS).ok().filter(|_| !needs_others).unwrap_or_default();
+    let cluster = [("workers", &*workers), ("admin_token", CLUSTER_TOKEN)];
+    common
+        .iter()
+        .chain(&cluster)
+        .chain(settings)
+        .fold(Config::new(home()), |config, (key, value)| config.set(key, value).unwrap())
 }
 
 pub(crate) fn sunda_with(settings: &[(&str, &str)]) -> Sunda {

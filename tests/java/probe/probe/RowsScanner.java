@@ -76,6 +76,7 @@ final class RowsScanner implements Scanner {
     private void misbehave(BatchWriter batch) throws InterruptedException {
         switch (properties.getOrDefault("misbehave", "")) {
             case "block" -> cancelled.await();
+            case "slow" -> Thread.sleep(100);
             case "deaf" -> Thread.sleep(Long.MAX_VALUE);
             case "stubborn" -> {
                 while (new java.io.File(properties.get("until_gone")).exists()) {

@@ -120,6 +120,8 @@ final class Bridge {
             case RESOLVE_SYSTEM_TABLE -> CatalogCalls.systemTable(call);
             case REFRESH_TABLE -> CatalogCalls.refresh(call);
             case PLAN_WRITE -> CatalogCalls.planWrite(call);
+            case EXPORT_FUNCTION -> PortableCalls.ofFunction(call);
+            case EXPORT_PLAN -> PortableCalls.ofPlan(call);
             case OPEN_WRITER -> WriterHandle.open(call);
             case WRITE -> call.target(WriterHandle.class).write(call);
             case COMMIT -> call.target(WriterHandle.class).commit();

@@ -1,6 +1,7 @@
 package sunda.spi;
 
 import java.util.Map;
+import java.util.Optional;
 
 /** A loaded function. Many threads may use it at once. The host closes it after all that was bound from it. */
 public interface FunctionCode extends Resource {
@@ -22,6 +23,15 @@ public interface FunctionCode extends Resource {
 
     /** Chooses the code for one way of calling. When none fits, or several fit alike, the error lists the candidates. */
     BoundFunction bind(FunctionCall call) throws Exception;
+
+    /**
+     * What a worker of a cluster needs to load this very code; empty when it runs only in this process.
+     *
+     * @param properties those that it was loaded with
+     */
+    default Optional<Portable> portable(Map<String, String> properties) throws Exception {
+        return Optional.of(new Portable(properties, Map.of()));
+    }
 
     /**
      * The host has stopped one of its calls by force, so static state may be half made. Later bindings should start from

@@ -2,6 +2,7 @@ package sunda.spi;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
@@ -16,6 +17,11 @@ public interface ScanPlan extends Resource {
     /** What every scanner needs beside its split. Secrets go here, and are never shown. */
     default Map<String, String> scannerProperties() {
         return Map.of();
+    }
+
+    /** What a worker of a cluster needs to scan the splits; empty when only this process can reach the data. */
+    default Optional<Portable> portable() throws Exception {
+        return Optional.of(new Portable(scannerProperties(), Map.of()));
     }
 
     /**

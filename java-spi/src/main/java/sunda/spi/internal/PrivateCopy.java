@@ -63,6 +63,15 @@ public final class PrivateCopy implements Closeable {
         return folder;
     }
 
+    /** An empty file, for a copy that the caller makes and deletes. */
+    public static Path newFile(String prefix, String suffix) throws IOException {
+        Path file = Files.createTempFile(scratch(), prefix, suffix);
+        if (System.getProperty(SCRATCH) == null) {
+            file.toFile().deleteOnExit();
+        }
+        return file;
+    }
+
     private static Path scratch() {
         return Path.of(System.getProperty(SCRATCH, System.getProperty("java.io.tmpdir")));
     }

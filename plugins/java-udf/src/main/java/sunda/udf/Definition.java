@@ -1,14 +1,17 @@
 package sunda.udf;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import sunda.spi.BoundFunction;
 import sunda.spi.FunctionCall;
 import sunda.spi.FunctionCode;
 import sunda.spi.FunctionKind;
+import sunda.spi.Portable;
 
 /** One loaded function of any kind. It owns the jars, and settles what the class sees and whose contract it follows. */
 final class Definition implements FunctionCode {
@@ -134,6 +137,17 @@ final class Definition implements FunctionCode {
             stopped = false;
         }
         return code();
+    }
+
+    /** The snapshots in their order, so that a worker runs this code whatever has become of the originals. */
+    @Override
+    public Optional<Portable> portable(Map<String, String> given) {
+        Map<String, String> rest = new TreeMap<>(Map.of("symbol", properties.symbol()));
+        properties.staticLoad().ifPresent(value -> rest.put(FunctionProperties.STATIC_LOAD, value.toString()));
+        properties.hiveVersion().ifPresent(version -> rest.put(HiveVersion.PROPERTY, version.number));
+        Map<String, Path> files = new TreeMap<>();
+        jars.snapshots().forEach(jar -> files.put("file." + (files.size() + 1), jar.copy()));
+        return Optional.of(new Portable(rest, files));
     }
 
     private void rejectMissingClass(Throwable failure) {

@@ -23,17 +23,19 @@ import sunda.jars.Checksum;
 import sunda.jars.JarOrigin;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.spi.internal.PrivateCopy;
 
 /**
- * A jar as it was at one moment: a private copy that is unlinked as it is opened, so that it takes no heap and goes
- * with the process however that ends. Many threads and loaders may read it at once.
+ * A jar as it was at one moment: a private copy, which takes no heap. Many threads and loaders may read it at once.
  */
 final class JarSnapshot extends JarFile {
     private final String origin;
     private final URL location;
+    private final File copy;
 
     private JarSnapshot(String origin, URL location, File copy) throws IOException {
-        super(copy, false, OPEN_READ | OPEN_DELETE, runtimeVersion());
+        super(copy, false, OPEN_READ, runtimeVersion());
+        this.copy = copy;
         this.origin = origin;
         this.location = location;
     }
@@ -45,7 +47,7 @@ final class JarSnapshot extends JarFile {
     /** The checksums are those of the copy, so the original cannot change between the check and the use. */
     static JarSnapshot take(JarOrigin jar, List<Checksum> checksums) {
         try {
-            Path copy = Files.createTempFile("sunda-function-", ".jar");
+            Path copy = PrivateCopy.newFile("sunda-function-", ".jar");
             try {
                 try (OutputStream out = new FileOutputStream(copy.toFile())) {
                     jar.copyTo(out);
@@ -54,8 +56,9 @@ final class JarSnapshot extends JarFile {
                     checksum.verify(copy, jar.name());
                 }
                 return new JarSnapshot(jar.name(), jar.location(), copy.toFile());
-            } finally {
+            } catch (IOException | RuntimeException | Error e) {
                 Files.deleteIfExists(copy);
+                throw e;
             }
         } catch (ZipException e) {
             throw new PluginException(
@@ -71,6 +74,10 @@ final class JarSnapshot extends JarFile {
 
     String origin() {
         return origin;
+    }
+
+    Path copy() {
+        return copy.toPath();
     }
 
     URL location() {
@@ -97,6 +104,7 @@ final class JarSnapshot extends JarFile {
     /** Frees the copy. */
     void release() throws IOException {
         super.close();
+        copy.delete();
     }
 
     private final class EntryHandler extends URLStreamHandler {

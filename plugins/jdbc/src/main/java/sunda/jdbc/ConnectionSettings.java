@@ -46,6 +46,11 @@ record ConnectionSettings(
         return properties;
     }
 
+    /** Whether the database is a file or memory of this process's, as far as the URL shows. */
+    boolean isEmbedded() {
+        return scheme().matches("jdbc:(sqlite|duckdb):") || !url.matches("(?s)[^;?]*(://[^/]|@).*");
+    }
+
     /** The start of the URL, such as {@code jdbc:h2:}, which names the kind of database and holds no secret. */
     String scheme() {
         return url.replaceFirst("(?s)^(.{5}[\\w-]*:?).*", "$1").toLowerCase(Locale.ROOT);

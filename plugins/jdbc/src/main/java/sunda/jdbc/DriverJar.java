@@ -102,6 +102,10 @@ final class DriverJar extends URLClassLoader {
         return Files.readAttributes(path, unix ? "unix:size,lastModifiedTime,fileKey,ctime" : "size,lastModifiedTime");
     }
 
+    Path copy() {
+        return copy;
+    }
+
     boolean hasChanged() throws IOException {
         return !version.equals(version(path));
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import sunda.spi.FilterSupport;
+import sunda.spi.Portable;
 import sunda.spi.ScanPlan;
 
 /** Reads a table with one query, or with one for each range of a column. */
@@ -42,6 +43,15 @@ final class JdbcScanPlan implements ScanPlan {
     @Override
     public Map<String, String> scannerProperties() {
         return pool.settings().toProperties();
+    }
+
+    @Override
+    public Optional<Portable> portable() {
+        Map<String, String> properties = scannerProperties();
+        properties.remove(Key.DRIVER_URL.toString());
+        Portable portable = new Portable(
+                properties, Map.of(Key.DRIVER_URL.toString(), pool.jar().copy()));
+        return pool.settings().isEmbedded() ? Optional.empty() : Optional.of(portable);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package sunda.bench.lake;
 
+import java.util.List;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
@@ -37,6 +38,11 @@ public final class Main extends Baseline {
                 .column("active", DataTypes.BOOLEAN())
                 .option("file.format", "parquet")
                 .build();
+        String splitSize = System.getProperty("split.size");
+        if (splitSize != null) {
+            List.of("target-file-size", "source.split.target-size", "source.split.open-file-cost")
+                    .forEach(option -> schema.options().put(option, splitSize));
+        }
         new SchemaManager(LocalFileIO.create(), location(table)).createTable(schema);
         BatchWriteBuilder builder = open(table).newBatchWriteBuilder();
         try (BatchTableWrite write = builder.newWrite();

@@ -1,0 +1,81 @@
+//! The plugins and files that a statement needs on its workers.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::time::SystemTime;
+
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+
+use super::messages::Code;
+use crate::api::Sunda;
+use crate::error::{Error, ErrorKind, Result};
+use crate::plugin::{Handle, Portable};
+
+const MAX_REMEMBERED_HASHES: usize = 4_096;
+
+/// A file's path, size and time of change.
+type Stamp = (PathBuf, u64, SystemTime);
+
+static HASHES: LazyLock<Mutex<HashMap<Stamp, String>>> = LazyLock::new(Mutex::default);
+
+#[derive(Default)]
+pub(super) struct Shipment {
+    pub(super) plugins: BTreeMap<String, String>,
+    /// The path and the size, by hash.
+    pub(super) files: BTreeMap<String, (PathBuf, u64)>,
+    /// What keeps those files in place.
+    pub(super) holders: Vec<Arc<Handle>>,
+}
+
+impl Shipment {
+    /// Blocks.
+    pub(super) fn add(&mut self, sunda: &Sunda, portable: Portable) -> Result<Code> {
+        self.plugins.insert(portable.plugin.clone(), sunda.context.registry.release_of(&portable.plugin)?);
+        let mut files = BTreeMap::new();
+        for (key, path) in portable.files {
+            let (hash, size) = remembered_hash(&path).map_err(|error| unreadable(&path, &error))?;
+            self.files.insert(hash.clone(), (path, size));
+            files.insert(key, hash);
+        }
+        Ok(Code { plugin: portable.plugin, properties: portable.properties.into_iter().collect(), files })
+    }
+}
+
+pub(super) fn unreadable(path: &Path, error: &std::io::Error) -> Error {
+    Error::new(ErrorKind::External, format!("{} cannot be sent to the workers: {error}", path.display()))
+}
+
+fn remembered_hash(path: &Path) -> std::io::Result<(String, u64)> {
+    let facts = path.metadata()?;
+    let stamp = (path.to_owned(), facts.len(), facts.modified()?);
+    let known = HASHES.lock().get(&stamp).cloned();
+    let hash = known.map_or_else(|| hash_of(path), Ok)?;
+    let mut hashes = HASHES.lock();
+    if hashes.len() >= MAX_REMEMBERED_HASHES {
+        hashes.clear();
+    }
+    hashes.insert(stamp, hash.clone());
+    Ok((hash, facts.len()))
+}
+
+/// Its SHA-256, in hexadecimal.
+pub(super) fn hash_of(path: &Path) -> std::io::Result<String> {
+    let (mut file, mut digest, mut buffer) = (std::fs::File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    while let length @ 1.. = file.read(&mut buffer)? {
+        digest.update(&buffer[..length]);
+    }
+    Ok(hexadecimal(&digest.finalize()))
+}
+
+pub(super) fn random_name() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(Error::internal)?;
+    Ok(hexadecimal(&bytes))
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

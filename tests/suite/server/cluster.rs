@@ -1,0 +1,203 @@
+//! A coordinator and two workers, as three processes.
+
+use super::*;
+use crate::sql::{hive_form, properties};
+
+const NUMBERS: &str = "CREATE CATALOG c PROPERTIES ('type' = 'probe'); CREATE VIEW n AS SELECT * FROM c.main.numbers";
+/// Its splits take long enough for every worker to get some.
+const SLOW: &str = "CREATE CATALOG s PROPERTIES ('type' = 'probe', 'misbehave' = 'slow'); CREATE VIEW slow AS SELECT * FROM s.main.numbers";
+const SUM: &str = "SELECT count(*) AS n, sum(id) AS s FROM n";
+const RIGHT_SUM: &str = "n,s\n100,5050\n";
+
+impl Backend {
+    /// Its client finds the token in the installation.
+    fn member(settings: &[&str]) -> Self {
+        let home = new_home();
+        std::fs::create_dir_all(home.join("conf")).unwrap();
+        std::fs::write(home.join("conf/sunda.toml"), format!("admin_token = '{CLUSTER_TOKEN}'")).unwrap();
+        Self::start_in(home, settings)
+    }
+
+    fn coordinating(workers: &[&Self]) -> Self {
+        let coordinator = Self::member(&[&format!("workers={}", addresses(workers))]);
+        coordinator.sql(NUMBERS);
+        coordinator
+    }
+
+    fn address(&self) -> &str {
+        self.flight.split_once("://").unwrap().1
+    }
+
+    fn runs(&self, method: &str) -> bool {
+        self.curl("/api/jvm/threads", &["--oauth2-bearer", CLUSTER_TOKEN]).1.contains(method)
+    }
+
+    /// 0 before the factory's first use.
+    fn rows_through(&self, plugin: &str, factory: &str) -> f64 {
+        let start = format!("sunda_plugin_rows_total{{factory=\"{factory}\",plugin=\"{plugin}\"}} ");
+        self.get("/metrics").lines().find_map(|line| line.strip_prefix(&start)).map_or(0.0, |it| it.parse().unwrap())
+    }
+}
+
+fn addresses(workers: &[&Backend]) -> String {
+    workers.iter().map(|worker| worker.address()).collect::<Vec<_>>().join(",")
+}
+
+fn pair() -> [Backend; 2] {
+    [(); 2].map(|()| Backend::member(&[]))
+}
+
+#[test]
+fn the_sql_tests_give_the_same_answers_on_a_cluster() {
+    let [one, two] = pair();
+    let mut suite = Command::new(std::env::current_exe().unwrap());
+    suite.arg("sql::").env(WORKERS, addresses(&[&one, &two])).env(FOLDER, new_folder());
+    let output = suite.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    assert!([one, two].iter().all(|worker| worker.rows_through("probe", "rows") > 0.0));
+}
+
+#[test]
+fn every_kind_of_function_runs_on_the_workers_with_the_answers_of_one_process() {
+    let ([one, two], alone) = (pair(), Backend::start(&[]));
+    let coordinator = Backend::coordinating(&[&one, &two]);
+    assert_eq!(coordinator.sql("SELECT max(value) AS m FROM generate_series(1, 100000)"), "m\n100000\n");
+    assert!(!maps_libjvm(one.process.id()) && !maps_libjvm(two.process.id()));
+    alone.sql(NUMBERS);
+    let definitions = [
+        SLOW.to_owned(),
+        hive_form("inc", "Values$AddOne"),
+        format!("CREATE AGGREGATE FUNCTION total(BIGINT) RETURNS BIGINT {}", properties("Aggregates$Sum", "")),
+        format!("CREATE TABLE FUNCTION words(STRING) RETURNS STRING {}", properties("Tables$DorisWords", "")),
+        format!("CREATE TABLE FUNCTION count_from(BIGINT) RETURNS BIGINT {}", properties("Tables$Endless", "")),
+        "CREATE FUNCTION lev AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFLevenshtein'".to_owned(),
+    ];
+    [&coordinator, &alone].iter().for_each(|backend| drop(backend.sql(&definitions.join(";"))));
+    let queries = [
+        "SELECT sum(inc(CAST(id AS INT))), count(DISTINCT id), sum(amount) FROM slow",
+        "SELECT id % 7 AS k, total(id) FROM slow GROUP BY 1 ORDER BY 1",
+        "SELECT id, total(id) OVER (PARTITION BY id % 5 ORDER BY id ROWS 2 PRECEDING) FROM n ORDER BY id",
+        "SELECT w, count(*) FROM slow LATERAL VIEW words(concat('a ', id % 3)) v AS w GROUP BY w ORDER BY w",
+        "SELECT count(*) FROM (SELECT x FROM n LATERAL VIEW count_from(id) v AS x LIMIT 3)",
+        "SELECT sum(lev(CAST(id AS VARCHAR), '50')) FROM n",
+        "SELECT a.id, b.id FROM n a JOIN n b ON a.id = b.id * 9 ORDER BY 1",
+        "SELECT count(*), count(b.id) FROM n a FULL JOIN (SELECT id + 50 AS id FROM n) b ON a.id = b.id",
+        "SELECT id FROM n WHERE id > (SELECT avg(id) + 45 FROM n) AND id NOT IN (SELECT id * 2 FROM n) ORDER BY 1",
+        "SELECT sum(id) FROM (SELECT id FROM n UNION ALL SELECT id FROM n WHERE id <= 5 UNION ALL VALUES (7))",
+        "SELECT id, rank() OVER (ORDER BY id DESC) FROM n ORDER BY id DESC LIMIT 3",
+        "WITH RECURSIVE r AS (SELECT 1 AS i UNION ALL SELECT i + 1 FROM r JOIN n ON id = i AND i < 3) SELECT sum(i) FROM r",
+    ];
+    queries.iter().for_each(|query| assert_eq!(coordinator.sql(query), alone.sql(query), "{query}"));
+    for (plugin, factory) in
+        [("probe", "rows"), ("java-udf", "scalar"), ("java-udf", "aggregate"), ("java-udf", "table")]
+    {
+        assert!([&one, &two].iter().all(|worker| worker.rows_through(plugin, factory) > 0.0), "{factory}");
+        assert!(plugin == "probe" || coordinator.rows_through(plugin, factory) < 100.0, "{factory}");
+    }
+    let analysis = coordinator.sql("EXPLAIN ANALYZE SELECT id % 7, total(id) FROM n GROUP BY 1");
+    assert_says(
+        analysis,
+        &["Stage 1", "Stage 2", "JavaScanExec: plugin=probe", "probe_batches=10", "partitions_total=10"],
+    );
+    eventually("the workers are idle", || [&one, &two].iter().all(|it| it.metric("sunda_queries_running") == 0.0));
+}
+
+#[test]
+fn jars_and_secrets_travel_and_a_write_runs_once() {
+    let ([one, two], database, path) = (pair(), Database::postgres(), new_folder().join("f.jar"));
+    let coordinator = Backend::coordinating(&[&one, &two]);
+    for (version, expected) in [("library-1", "s\n100\n"), ("library-2", "s\n200\n")] {
+        std::fs::copy(jar(version), &path).unwrap();
+        coordinator.sql(&format!("CREATE OR REPLACE FUNCTION f AS 'acme.Library' USING JAR '{}'", text(&path)));
+        std::fs::remove_file(&path).unwrap();
+        assert_eq!(coordinator.sql("SELECT sum(f()) AS s FROM n"), expected);
+    }
+    database.run("CREATE TABLE a (id int PRIMARY KEY); INSERT INTO a SELECT generate_series(1, 1000); CREATE TABLE b (id bigint)");
+    coordinator.sql(&database.create_catalog("pg", ", 'partition_count' = '8'"));
+    coordinator.sql("INSERT INTO pg.public.b SELECT id FROM pg.public.a");
+    assert_eq!(database.run("SELECT count(*), sum(id) FROM b"), ["1000|500500"]);
+    let rows = |factory| [&coordinator, &one, &two].map(|backend| backend.rows_through("jdbc", factory));
+    assert_eq!((rows("reader")[1..].iter().sum::<f64>(), rows("writer")), (1000.0, [1000.0, 0.0, 0.0]));
+    assert_eq!(one.home.join("data/jars").read_dir().unwrap().count(), 3);
+    let shown =
+        coordinator.sql("EXPLAIN ANALYZE VERBOSE SELECT count(*) FROM pg.public.a") + &coordinator.logs() + &one.logs();
+    assert!(shown.contains("Stage 1") && !shown.contains("sunda-secret") && !shown.contains(CLUSTER_TOKEN));
+
+    coordinator
+        .sql("CREATE CATALOG bad PROPERTIES ('type' = 'probe', 'runtime_in' = 'next', 'password' = 'hush-hush')");
+    let error = failure(&mut coordinator.client("SELECT sum(id) FROM bad.main.numbers"));
+    assert_says(error, &["worker 127.0.0.1:", "boom in next***"]);
+}
+
+#[test]
+fn a_worker_that_dies_or_goes_silent_fails_only_the_running_query() {
+    for signal in ["KILL", "STOP"] {
+        let [one, two] = pair();
+        let coordinator = Backend::coordinating(&[&one, &two]);
+        coordinator.sql("CREATE CATALOG b PROPERTIES ('type' = 'probe', 'misbehave' = 'block')");
+        let reading = |worker: &Backend| worker.runs("RowsScanner.misbehave");
+        assert_eq!(coordinator.sql(SUM), RIGHT_SUM);
+        let (client, _) = coordinator.begin("SELECT sum(id) FROM b.main.numbers", "b.main");
+        eventually("both are reading", || reading(&one) && reading(&two));
+        one.signal(signal);
+        assert_client_failed(client, &[&format!("worker {}", one.address())]);
+        eventually("the other has stopped too", || !reading(&two));
+        assert_eq!(coordinator.sql(SUM), RIGHT_SUM);
+        drop(two);
+        assert_eq!(coordinator.sql(SUM), RIGHT_SUM, "with no worker left");
+    }
+}
+
+#[test]
+fn cancelling_reaches_every_worker_and_splits_are_sent_only_as_they_are_read() {
+    let [one, two] = pair();
+    let coordinator = Backend::coordinating(&[&one, &two]);
+    coordinator.sql(&hive_form("spin", "Hostile$Spin"));
+    coordinator.sql("CREATE CATALOG e PROPERTIES ('type' = 'probe', 'splits' = '1000000000')");
+    let (client, row) = coordinator.begin("SELECT sum(spin()) FROM e.main.numbers", "e.main");
+    let spins = |worker: &Backend| worker.runs("Spin.evaluate");
+    eventually("both spin", || spins(&one) && spins(&two));
+    coordinator.sql("CREATE EXTERNAL TABLE listed STORED AS probe OPTIONS (factory 'fact', ask 'listed')");
+    let listed: usize = coordinator.sql("SELECT * FROM listed").lines().nth(1).unwrap().parse().unwrap();
+    assert!(listed < 2_000, "{listed}");
+    coordinator.sql(&format!("KILL QUERY {}", row[0]));
+    assert_client_failed(client, &["the query was cancelled"]);
+    eventually("both have stopped", || !spins(&one) && !spins(&two));
+    assert_eq!(coordinator.sql("SELECT count(*) AS n FROM (SELECT id FROM e.main.numbers LIMIT 5)"), "n\n5\n");
+}
+
+#[test]
+fn a_worker_that_differs_says_how() {
+    let (without, other, contents) = (new_folder(), new_folder(), jar("probe").with_extension(""));
+    deploy(&other, "probe", &[]);
+    pack(&other.join("probe/next.jar"), "Sunda-Plugin-Api-Version: 1.0\nImplementation-Version: 2.0\n", &contents);
+    let cases = [
+        (format!("jni_plugin_dir={}", text(without)), "plugin \"probe\" is not deployed"),
+        (
+            format!("jni_plugin_dir={}", text(other)),
+            "its version of plugin probe is 2.0, and the coordinator's is (none)",
+        ),
+        ("time_zone=Asia/Tokyo".to_owned(), "its time_zone is Asia/Tokyo"),
+        ("admin_token=that-of-another-cluster".to_owned(), "it refuses the token"),
+    ];
+    for (setting, words) in cases {
+        let worker = Backend::member(&[&setting]);
+        Backend::coordinating(&[&worker]).fails(SUM, &[&format!("worker {}: ", worker.address()), words]);
+        assert!(!maps_libjvm(worker.process.id()));
+    }
+    assert_says(failure(&mut serve_command(&new_home(), &["workers=127.0.0.1:1"])), &["admin_token"]);
+}
+
+#[test]
+fn the_cluster_uses_tls_when_it_is_set() {
+    let folder = new_folder();
+    make_certificate(&folder);
+    let [cert, key, ca] = [("cert", "cert"), ("key", "key"), ("ca", "cert")]
+        .map(|(setting, file)| format!("tls_{setting}_file={}/{file}.pem", text(&folder)));
+    let [one, two] = [(); 2].map(|()| Backend::member(&[&cert, &key, &ca]));
+    let trusting = Backend::member(&[&format!("workers={}", addresses(&[&one, &two])), &ca]);
+    let analysis = trusting.sql(&format!("{NUMBERS}; EXPLAIN ANALYZE SELECT id % 3, count(*) FROM n GROUP BY 1"));
+    assert_says(analysis, &["NetworkShuffleExec"]);
+    let doubting = Backend::member(&[&format!("workers={}", one.flight)]);
+    doubting.fails(&format!("{NUMBERS}; {SUM}"), &["worker 127.0.0.1", "certificate"]);
+}
