@@ -1,9 +1,8 @@
 //! Tokens and TLS.
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
-use super::{Backend, new_home, serve_command};
+use super::{Backend, make_certificate, new_home, serve_command};
 use crate::cli::{failure, stdout};
 use crate::sql::hive_form;
 use crate::support::*;
