@@ -24,17 +24,19 @@ tokio::task_local! {
 }
 
 /// `is_sole_user` says that the query serves this statement alone, so that its functions may end when the reader leaves.
-pub(super) fn guarded(mut state: SessionState, sunda: &Sunda, is_sole_user: bool) -> SessionState {
+pub(super) fn guarded(state: SessionState, sunda: &Sunda, is_sole_user: bool) -> SessionState {
     let Some(query) = sunda.context.query.clone() else { return state };
-    if cfg!(feature = "server") && !sunda.config().workers.is_empty() {
-        // Stages share no memory, and one partition would make no stages at all.
-        let options = state.config_mut().options_mut();
-        options.optimizer.enable_physical_uncorrelated_scalar_subquery = false;
-        let _ = options.set("datafusion.optimizer.enable_dynamic_filter_pushdown", "false");
-        options.execution.target_partitions = options.execution.target_partitions.max(2);
-    }
     let planner = GuardPlanner { inner: Arc::clone(state.query_planner()), sunda: sunda.clone(), query, is_sole_user };
     SessionStateBuilder::new_from_existing(state).with_query_planner(Arc::new(planner)).build()
+}
+
+/// Stages share no memory, and one partition would make no stages at all.
+pub(super) fn for_cluster(mut state: SessionState) -> SessionState {
+    let options = state.config_mut().options_mut();
+    options.optimizer.enable_physical_uncorrelated_scalar_subquery = false;
+    let _ = options.set("datafusion.optimizer.enable_dynamic_filter_pushdown", "false");
+    options.execution.target_partitions = options.execution.target_partitions.max(2);
+    state
 }
 
 #[derive(Debug)]

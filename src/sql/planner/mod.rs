@@ -59,16 +59,22 @@ enum Action {
     Plan(Box<SessionState>, Box<LogicalPlan>, Uses),
 }
 
-/// Whether a plan reads or calls anything that the session has defined.
+/// What a plan uses of all that the session has defined.
 #[derive(Clone, Copy, PartialEq)]
 enum Uses {
     Nothing,
+    /// Functions or views only.
     Definitions,
+    PluginTables,
 }
 
 impl Uses {
     fn of(scope: &Scope) -> Self {
-        if scope.was_used() { Self::Definitions } else { Self::Nothing }
+        match (scope.reads_tables(), scope.was_used()) {
+            (true, _) => Self::PluginTables,
+            (false, true) => Self::Definitions,
+            (false, false) => Self::Nothing,
+        }
     }
 }
 
@@ -229,11 +235,12 @@ impl Planned {
             Action::Plan(_, plan, _) if matches!(*plan, LogicalPlan::Ddl(_) | LogicalPlan::Statement(_)) => {
                 return Ok(session.context.execute_logical_plan(*plan).await?.into());
             }
+            Action::Plan(state, plan, Uses::Nothing) => return Ok(DataFrame::new(*state, *plan).into()),
             Action::Plan(state, plan, uses) => {
-                let state = match uses {
-                    Uses::Definitions => guard::guarded(*state, &self.sunda, self.owns_query),
-                    Uses::Nothing => *state,
-                };
+                let may_distribute = uses == Uses::PluginTables && !self.sunda.config().workers.is_empty();
+                let state =
+                    if cfg!(feature = "server") && may_distribute { guard::for_cluster(*state) } else { *state };
+                let state = guard::guarded(state, &self.sunda, self.owns_query);
                 return Ok(DataFrame::new(state, *plan).into());
             }
         }

@@ -49,6 +49,7 @@ struct Shared {
     pins: Pins,
     memo: Mutex<Weak<ScanMemo>>,
     used: AtomicBool,
+    reads_tables: AtomicBool,
 }
 
 /// What a name stands for.
@@ -62,7 +63,8 @@ impl Scope {
     pub(in crate::sql) fn new(session: &Session, definitions: Arc<Definitions>, sunda: &Sunda) -> Self {
         let (session, sunda) = (session.clone(), sunda.clone());
         let pins = Pins::new(Arc::clone(&definitions), sunda.clone());
-        let shared = Shared { session, definitions, sunda, pins, memo: Mutex::default(), used: AtomicBool::new(false) };
+        let (memo, used, reads_tables) = Default::default();
+        let shared = Shared { session, definitions, sunda, pins, memo, used, reads_tables };
         Self { shared: Arc::new(shared), defaults: None, access: Access::Full }
     }
 
@@ -103,6 +105,11 @@ impl Scope {
     /// Whether the statement has used any definition.
     pub(super) fn was_used(&self) -> bool {
         self.shared.used.load(Ordering::Relaxed)
+    }
+
+    /// Whether it has used a plugin's table.
+    pub(super) fn reads_tables(&self) -> bool {
+        self.shared.reads_tables.load(Ordering::Relaxed)
     }
 
     pub(super) fn has_relation(&self, name: &ResolvedTableReference) -> bool {
@@ -214,6 +221,7 @@ impl Scope {
             }
             _ if self.shared.pins.serves(name) => {
                 self.access.require(&*name.schema != pass_through::SCHEMA)?;
+                self.shared.reads_tables.store(true, Ordering::Relaxed);
                 let (shared, name) = (Arc::clone(&self.shared), name.clone());
                 Resolved::Table(self.sunda().spawn(move || shared.pins.pin(&name)).await?)
             }

@@ -51,7 +51,7 @@ fn pair() -> [Backend; 2] {
 fn the_sql_tests_give_the_same_answers_on_a_cluster() {
     let [one, two] = pair();
     let mut suite = Command::new(std::env::current_exe().unwrap());
-    suite.arg("sql::").env(WORKERS, addresses(&[&one, &two])).env(FOLDER, new_folder());
+    suite.arg("sql::").env(WORKERS, addresses(&[&one, &two])).env(FOLDER, scratch().join("cluster"));
     let output = suite.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     assert!([one, two].iter().all(|worker| worker.rows_through("probe", "rows") > 0.0));

@@ -104,7 +104,8 @@ public final class Runaway {
     /** Defines classes until there is no room for more. */
     public static class FillMetaspace {
         public int evaluate() throws Exception {
-            byte[] code = Runaway.class.getResourceAsStream("Runaway$Loop.class").readAllBytes();
+            byte[] code =
+                    Runaway.class.getResourceAsStream("Runaway$Loop.class").readAllBytes();
             for (Object[] held = null; ; ) {
                 held = new Object[] {held, new Definer().define(code)};
             }
