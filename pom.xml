@@ -78,6 +78,21 @@
   </dependencies>
 
   <build>
+    <plugins>
+      <!-- The example plugin has no POM, since it is built as a reader would build it. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <inherited>false</inherited>
+        <configuration>
+          <java>
+            <includes>
+              <include>examples/plugin/**/*.java</include>
+            </includes>
+          </java>
+        </configuration>
+      </plugin>
+    </plugins>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -100,6 +115,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <jvm>${test.java.home}/bin/java</jvm>
             <argLine>-Xcheck:jni -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED</argLine>
           </configuration>
@@ -112,6 +128,7 @@
               <addMavenDescriptor>false</addMavenDescriptor>
               <manifestEntries>
                 <Implementation-Version>${project.version}</Implementation-Version>
+                <Sunda-Release>${project.version}</Sunda-Release>
                 <Sunda-Plugin-Api-Version>${sunda.api.version}</Sunda-Plugin-Api-Version>
               </manifestEntries>
             </archive>

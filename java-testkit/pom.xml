@@ -16,4 +16,8 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>sunda-testkit</finalName>
+  </build>
 </project>

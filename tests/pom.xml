@@ -99,6 +99,7 @@
           <java>
             <includes>
               <include>java/**/*.java</include>
+              <include>compatibility/**/*.java</include>
             </includes>
           </java>
         </configuration>

@@ -2,6 +2,7 @@
 
 mod doctor;
 mod engine;
+mod install;
 mod layout;
 mod output;
 mod plugin;
@@ -43,7 +44,7 @@ enum Command {
     Serve,
     /// Say what is missing or misconfigured, and how to mend it
     Doctor,
-    /// List, check and reload plugins
+    /// List, install, check and reload plugins
     #[command(subcommand)]
     Plugin(plugin::Command),
 }
@@ -99,7 +100,7 @@ fn load_config(settings: &[String]) -> Result<Config> {
     })
 }
 
-/// `SUNDA_HOME`, or else the installation that holds this program.
+/// `SUNDA_HOME`, or the installation that holds this program, or else the user's own.
 fn home() -> Result<PathBuf> {
     if let Some(home) = std::env::var_os("SUNDA_HOME").filter(|home| !home.is_empty()) {
         let home = PathBuf::from(home);
@@ -110,7 +111,10 @@ fn home() -> Result<PathBuf> {
     let program = std::env::current_exe().map_err(io_error)?;
     let above = program.ancestors().nth(2).unwrap_or(&program);
     // In a checkout the program is in target/debug, and the installation in target/home.
-    Ok(Some(above.join("home")).filter(|home| home.join("lib/jni").is_dir()).unwrap_or_else(|| above.to_owned()))
+    let installation = [above.join("home"), above.to_owned()].into_iter().find(|home| home.join("lib/jni").is_dir());
+    let data = std::env::var_os("XDG_DATA_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let users = data.or_else(|| Some(std::env::home_dir()?.join(".local/share"))).map(|data| data.join("sunda"));
+    Ok(installation.or(users).unwrap_or_else(|| above.to_owned()))
 }
 
 fn report(error: &Error) {

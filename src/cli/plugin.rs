@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 
 use super::remote::Remote;
-use super::{engine, layout, print};
+use super::{engine, install, layout, print};
 use crate::api::Sunda;
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result, listing};
@@ -18,6 +18,11 @@ pub(super) enum Command {
         /// Load each plugin, to show its factories or why it fails
         #[arg(long)]
         load: bool,
+    },
+    /// Build shipped plugins from source and install them; needs Maven and a JDK
+    Install {
+        /// Such as java-udf jdbc; with none, those that are installed
+        names: Vec<String>,
     },
     /// Check the jars of every plugin for what would break it at run time, without starting Java
     Check {
@@ -36,6 +41,7 @@ pub(super) enum Command {
 pub(super) fn run(config: Config, command: &Command) -> Result<()> {
     match command {
         Command::List { load } => list(config, *load),
+        Command::Install { names } => install::run(&config, names),
         Command::Check { dir } => layout::check(config.home(), dir.as_ref().unwrap_or(&config.jni_plugin_dir)),
         Command::Reload { name, connect } => reload(&config, name, connect.clone()),
     }

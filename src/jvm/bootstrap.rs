@@ -1,11 +1,15 @@
 //! Loads Sunda's own classes, through loaders of our own whether we created the JVM or adopted it.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use jni::objects::{JClass, JObject, JStaticMethodID, JString};
 use jni::refs::{Global, LoaderContext, Reference};
 use jni::{Env, JValue, JavaVM, jni_sig, jni_str};
+use zip::ZipArchive;
 
+use super::manifest::{RELEASE_ATTRIBUTE, attribute, require_this_release};
 use super::{JvmInfo, attach, locate, natives, unavailable};
 use crate::error::Result;
 
@@ -22,13 +26,14 @@ pub(super) struct Bridge {
 /// The SPI's jar, then the bootstrap's.
 pub(crate) fn find_jars(home: &Path) -> Result<[PathBuf; 2]> {
     let jars = ["sunda-spi.jar", "sunda-bootstrap.jar"].map(|name| home.join("lib/jni/spi").join(name));
-    match jars.iter().find(|jar| !jar.is_file()) {
-        None => Ok(jars),
-        Some(missing) => Err(unavailable(format!(
-            "{} is missing; set SUNDA_HOME to an installation (in a checkout, bin/build makes target/home)",
-            missing.display()
-        ))),
+    for jar in &jars {
+        let remedy = "run sunda plugin install java-udf jdbc, or set SUNDA_HOME to an installation";
+        let file = File::open(jar).map_err(|_| unavailable(format!("{} is missing; {remedy}", jar.display())))?;
+        let release =
+            ZipArchive::new(BufReader::new(file)).ok().and_then(|mut it| attribute(&mut it, RELEASE_ATTRIBUTE));
+        require_this_release(jar.display(), release.as_deref())?;
     }
+    Ok(jars)
 }
 
 pub(super) fn load(vm: &JavaVM, jars: &[PathBuf; 2], adopted: bool) -> Result<(Bridge, JvmInfo)> {

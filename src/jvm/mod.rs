@@ -9,6 +9,7 @@ mod library;
 mod locate;
 mod log;
 mod log_file;
+pub(crate) mod manifest;
 pub(crate) mod monitor;
 mod natives;
 mod options;

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use crate::error::{Error, ErrorKind, Result, listing};
+use crate::jvm::manifest::{RELEASE_ATTRIBUTE, attribute};
 use crate::jvm::{jars_in, sorted_entries};
 
 pub(crate) const SERVICE_ENTRY: &str = "META-INF/services/sunda.spi.Plugin";
 const VERSION_ATTRIBUTE: &str = "Sunda-Plugin-Api-Version";
-const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 /// The names of the plugins under a root, in order.
 pub(super) fn deployed(root: &Path) -> Vec<String> {
@@ -27,7 +27,10 @@ pub(super) fn find(root: &Path, name: &str) -> Result<PathBuf> {
     }
     let folder = root.join(name);
     if !folder.is_dir() {
-        return Err(Error::new(ErrorKind::NotFound, format!("plugin {name:?} is not deployed; {}", known())));
+        return Err(Error::new(
+            ErrorKind::NotFound,
+            format!("plugin {name:?} is not deployed; {}; sunda plugin install adds a shipped one", known()),
+        ));
     }
     Ok(folder)
 }
@@ -36,6 +39,8 @@ pub(super) fn find(root: &Path, name: &str) -> Result<PathBuf> {
 #[derive(Clone, Default)]
 pub(super) struct Declaration {
     pub(super) api_version: Option<String>,
+    /// The release of Sunda that it was shipped with, if any.
+    pub(super) shipped_with: Option<String>,
     /// Its `Implementation-Version`.
     #[cfg_attr(not(feature = "server"), expect(dead_code))]
     pub(super) release: Option<String>,
@@ -48,6 +53,7 @@ pub(super) fn declaration(folder: &Path) -> Declaration {
     let mut archives = jars.iter().filter_map(|jar| ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok());
     let declare = |mut archive| Declaration {
         api_version: api_version_of(&mut archive),
+        shipped_with: attribute(&mut archive, RELEASE_ATTRIBUTE),
         release: attribute(&mut archive, "Implementation-Version"),
     };
     archives.find(|archive| archive.index_for_name(SERVICE_ENTRY).is_some()).map(declare).unwrap_or_default()
@@ -55,12 +61,4 @@ pub(super) fn declaration(folder: &Path) -> Declaration {
 
 pub(crate) fn api_version_of(archive: &mut ZipArchive<impl Read + Seek>) -> Option<String> {
     attribute(archive, VERSION_ATTRIBUTE)
-}
-
-fn attribute(archive: &mut ZipArchive<impl Read + Seek>, wanted: &str) -> Option<String> {
-    let mut manifest = String::new();
-    archive.by_name("META-INF/MANIFEST.MF").ok()?.take(MAX_MANIFEST_BYTES).read_to_string(&mut manifest).ok()?;
-    let unfolded = manifest.replace("\r\n", "\n").replace("\n ", "");
-    let mut attributes = unfolded.lines().take_while(|line| !line.is_empty()).filter_map(|line| line.split_once(':'));
-    attributes.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim().to_owned())
 }

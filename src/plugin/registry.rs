@@ -118,7 +118,9 @@ impl Registry {
 
     /// Fails only with what says nothing about the plugin, such as memory that something else holds.
     fn attempt(&self, name: &str, folder: &Path, old: Option<&Plugin>) -> Result<Outcome> {
-        let plugin = match self.load(self.jvm()?, name, folder, old) {
+        let declaration = folder::declaration(folder);
+        let same_release = jvm::manifest::require_this_release("it", declaration.shipped_with.as_deref());
+        let plugin = match same_release.and_then(|()| self.load(self.jvm()?, name, folder, old)) {
             Err(error) if error.kind() == ErrorKind::ResourceExhausted => return Err(error),
             loaded => loaded.map_err(|error| {
                 let error = error.with_kind(ErrorKind::PluginFailed).at(name, "");
@@ -127,7 +129,7 @@ impl Registry {
                 error
             }),
         };
-        Ok(Outcome { declaration: folder::declaration(folder), plugin })
+        Ok(Outcome { declaration, plugin })
     }
 
     fn load(&self, jvm: &'static Jvm, name: &str, folder: &Path, old: Option<&Plugin>) -> Result<Arc<Plugin>> {

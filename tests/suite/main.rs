@@ -24,4 +24,6 @@ mod cli;
 #[cfg(feature = "cli")]
 mod layout;
 #[cfg(feature = "cli")]
+mod manual;
+#[cfg(feature = "cli")]
 mod server;

@@ -13,8 +13,6 @@ use prost::{Enumeration, Message, Oneof};
 
 use crate::error::{Error, Result};
 
-pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
-
 /// The start of a lease. Its first field keeps its place in every release.
 #[derive(Clone, Message)]
 pub(super) struct Offer {
