@@ -53,8 +53,31 @@ fn main() -> Outcome {
         let mut native = || Ok(black_box(add_wrapping(&dense[0], &dense[1])).map(drop)?);
         let [limit] = support::nanos_per_row([&mut native])?;
         println!("{:24} {limit:7.2}", "arrow-rs add (the limit)");
+        two_threads(&bench, &batch_of(&strings)?)?;
         fresh_classes(&bench, &batch_of(&dense)?)
     })
+}
+
+/// Each thread makes the same calls, so equal times would mean twice the rate.
+fn two_threads(bench: &Bench, batch: &RecordBatch) -> Outcome {
+    const ROUNDS: usize = 21;
+    let mask = bench.sunda.function(&bench.jar, "sunda.bench.udf.Mask").scalar(&[DataType::Utf8])?;
+    let mut seconds = [Vec::new(), Vec::new()];
+    for threads in [1, 2].repeat(ROUNDS) {
+        let (started, work) = (Instant::now(), || (0..300).try_for_each(|_| mask.call(batch).map(drop)));
+        std::thread::scope(|scope| {
+            let running: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+            running.into_iter().try_for_each(|thread| -> Outcome { Ok(thread.join().map_err(|_| "it panicked")??) })
+        })?;
+        seconds[threads - 1].push(started.elapsed().as_secs_f64());
+    }
+    let [one, two] = seconds.map(support::median);
+    let ratio = 2.0 * one / two;
+    println!(
+        "two threads mask at {ratio:.2}x the rate of one; target 1.8x{}",
+        if ratio >= 1.8 { "" } else { " missed" }
+    );
+    Ok(())
 }
 
 /// What a query pays for classes of its own, which are loaded and compiled anew.

@@ -29,7 +29,7 @@ const STACK_BYTES: usize = 128 << 20;
 #[derive(Parser)]
 #[command(name = "sunda", version)]
 struct Arguments {
-    /// Change a setting; this wins over conf/sunda.toml and SUNDA_<KEY>
+    /// Change a setting; this wins over conf/sunda.toml and the environment
     #[arg(long = "set", value_name = "KEY=VALUE", global = true)]
     settings: Vec<String>,
     #[command(subcommand)]

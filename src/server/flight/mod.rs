@@ -62,6 +62,8 @@ pub(super) async fn serve(
     router.serve_with_incoming_shutdown(incoming, async { drop(stop.await) }).await.map_err(Error::internal)
 }
 
+/// Not part of the API, which has no type of tonic's.
+#[doc(hidden)]
 impl From<Error> for Status {
     fn from(error: Error) -> Self {
         let code = match error.kind() {

@@ -4,6 +4,7 @@ mod access;
 mod chaos;
 mod clients;
 mod cluster;
+mod compatibility;
 mod definitions;
 mod monitoring;
 mod queries;
