@@ -121,14 +121,11 @@ class LoadingTest extends HostedTest {
     }
 
     @Test
-    void aSnapshotHasNoNameOnDisk() throws Exception {
+    void aSnapshotLeavesNothingOnDisk() throws Exception {
         JarSnapshot snapshot = JarSnapshot.take(jar(constant(1)));
-        assertThat(Path.of(snapshot.getName())).doesNotExist();
-        snapshot.close();
-        assertThat(snapshot.resource("F.class").openConnection().getContentLengthLong())
-                .isPositive();
+        assertThat(snapshot.copy()).exists();
         snapshot.release();
-        assertThatThrownBy(() -> snapshot.resource("F.class")).isInstanceOf(IllegalStateException.class);
+        assertThat(snapshot.copy()).doesNotExist();
     }
 
     @Test
