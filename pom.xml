@@ -124,6 +124,8 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
+            <!-- A changed manifest alone would not renew a jar. -->
+            <forceCreation>true</forceCreation>
             <archive>
               <addMavenDescriptor>false</addMavenDescriptor>
               <manifestEntries>

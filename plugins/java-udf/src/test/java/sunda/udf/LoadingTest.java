@@ -124,8 +124,12 @@ class LoadingTest extends HostedTest {
     void aSnapshotLeavesNothingOnDisk() throws Exception {
         JarSnapshot snapshot = JarSnapshot.take(jar(constant(1)));
         assertThat(snapshot.copy()).exists();
+        snapshot.close();
+        assertThat(snapshot.resource("F.class").openConnection().getContentLengthLong())
+                .isPositive();
         snapshot.release();
         assertThat(snapshot.copy()).doesNotExist();
+        assertThatThrownBy(() -> snapshot.resource("F.class")).isInstanceOf(IllegalStateException.class);
     }
 
     @Test
