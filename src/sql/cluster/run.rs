@@ -7,7 +7,7 @@ use datafusion::execution::{SendableRecordBatchStream, TaskContext};
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use datafusion_distributed::DistributedExec;
-use futures::{StreamExt, future, stream};
+use futures::{StreamExt, TryStreamExt, future, stream};
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
@@ -99,6 +99,9 @@ impl Around for Leases {
             let _held = &tasks;
             future::ready(batch.is_ok() || is_analysis || !*run.complete.borrow())
         });
+        // A failure here ends the workers' stages, whose own errors then say only that.
+        let query = self.run.query.clone();
+        let rows = rows.map_err(move |error| query.failure().map_or(error, Into::into));
         Ok(Box::pin(RecordBatchStreamAdapter::new(input.schema(), rows)))
     }
 }
