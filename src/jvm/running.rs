@@ -32,6 +32,10 @@ pub(crate) struct RunningCall {
     pub(super) ending: OnceLock<(Instant, Error)>,
     /// Present while it is in Java. Held through an interrupt or a stop, which so cannot hit the thread's next call.
     pub(super) inside: Mutex<Option<Inside>>,
+    /// Present until it has left Java. Apart from `inside`, since an interrupt can block.
+    standing: Mutex<Option<Standing>>,
+    /// Whether an interrupt is on its way or has arrived.
+    pub(super) interrupted: AtomicBool,
     /// The thread's CPU clock, and its reading when the call began.
     clock: OnceLock<(libc::clockid_t, Duration)>,
     pub(super) stopped: AtomicBool,
@@ -39,16 +43,18 @@ pub(crate) struct RunningCall {
 
 pub(super) struct Inside {
     pub(super) thread: u64,
-    pub(super) interrupted: bool,
     pub(super) stops: u32,
-    pub(super) abandoned: bool,
+}
+
+struct Standing {
+    abandoned: bool,
     seat: Option<Arc<Seat>>,
 }
 
 impl RunningCall {
     pub(crate) fn new(owner: Arc<dyn CallOwner>, query_id: Option<u64>) -> Arc<Self> {
-        let (ending, inside, clock, stopped) = Default::default();
-        Arc::new(Self { owner, query_id, ending, inside, clock, stopped })
+        let (ending, inside, standing, interrupted, clock, stopped) = Default::default();
+        Arc::new(Self { owner, query_id, ending, inside, standing, interrupted, clock, stopped })
     }
 
     /// Has the watchdog end the call, if it is running then. Does not block.
@@ -73,12 +79,13 @@ impl RunningCall {
         // SAFETY: the thread is this one, and the pointer is to a live id.
         unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &mut clock) };
         self.clock.get_or_init(|| (clock, read(clock)));
-        let (thread, seat) = (attach::thread_number(), Seat::of_this_thread());
-        *self.inside.lock() = Some(Inside { thread, interrupted: false, stops: 0, abandoned: false, seat });
+        *self.inside.lock() = Some(Inside { thread: attach::thread_number(), stops: 0 });
+        *self.standing.lock() = Some(Standing { abandoned: false, seat: Seat::of_this_thread() });
         RUNNING.lock().push(Arc::clone(self));
         let result = call();
+        *self.inside.lock() = None;
         RUNNING.lock().retain(|other| !Arc::ptr_eq(other, self));
-        if self.inside.lock().take().is_some_and(|inside| inside.abandoned) {
+        if self.standing.lock().take().is_some_and(|standing| standing.abandoned) {
             STUCK.fetch_sub(1, Ordering::Relaxed);
             self.owner.returned();
         }
@@ -86,11 +93,13 @@ impl RunningCall {
     }
 
     /// Counts it as stuck, and frees whoever waits for its thread.
-    pub(super) fn abandon(&self, inside: &mut Inside, reason: &Error) {
-        inside.abandoned = true;
+    pub(super) fn abandon(&self, reason: &Error) {
+        let mut standing = self.standing.lock();
+        let Some(standing) = standing.as_mut().filter(|standing| !standing.abandoned) else { return };
+        standing.abandoned = true;
         STUCK.fetch_add(1, Ordering::Relaxed);
         self.owner.abandoned(self.query_id);
-        inside.seat.take().into_iter().for_each(|seat| seat.abandon(reason.clone()));
+        standing.seat.take().into_iter().for_each(|seat| seat.abandon(reason.clone()));
     }
 
     fn cpu_time(&self) -> Duration {

@@ -1,12 +1,13 @@
 //! Ends calls that were cancelled and have not returned: by interrupt, by force where that is safe, or by giving up.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::running::{self, RunningCall};
-use super::{Invocation, Jvm, Operation, attach};
+use super::running::{self, Inside, RunningCall};
+use super::{Invocation, Jvm, Operation, Pool, attach};
 
 /// A plugin has been asked to cancel first, and an interrupt may close a channel that other queries share.
 const INTERRUPT_PLUGIN_AFTER: Duration = Duration::from_secs(1);
@@ -17,6 +18,8 @@ const ABANDON_AFTER: Duration = Duration::from_millis(1_800);
 const BUSY_TICK: Duration = Duration::from_millis(50);
 const IDLE_TICK: Duration = Duration::from_secs(1);
 
+/// An interrupt closes the channel that its target is blocked on, and may block in that. The watchdog never must.
+static INTERRUPTING: Pool = Pool::new("sunda-interrupt", 256);
 static WOKEN: Mutex<bool> = Mutex::new(false);
 static BELL: Condvar = Condvar::new();
 
@@ -46,28 +49,40 @@ pub(super) fn start(jvm: &'static Jvm) -> std::io::Result<()> {
 }
 
 impl Jvm {
-    /// Takes the step that is due. False once the call has returned or been given up.
-    fn escalate(&self, call: &RunningCall) -> bool {
-        let mut inside = call.inside.lock();
-        let (Some(inside), Some((due, reason))) = (inside.as_mut(), call.ending.get()) else { return false };
+    /// Takes the step that is due. False once the call has been given up.
+    fn escalate(&'static self, call: &Arc<RunningCall>) -> bool {
+        let Some((due, reason)) = call.ending.get() else { return false };
         let (waited, is_function) = (due.elapsed(), call.owner.may_be_stopped());
-        let reaches = |operation| {
-            let reply = self.invoke(Invocation::new(operation, inside.thread as i64)).reply;
-            reply.and_then(|mut reply| reply.flag()).unwrap_or(false)
-        };
-        if !inside.interrupted && (is_function || waited >= INTERRUPT_PLUGIN_AFTER) {
-            inside.interrupted = reaches(Operation::Interrupt);
-        } else if is_function
+        if (is_function || waited >= INTERRUPT_PLUGIN_AFTER) && !call.interrupted.swap(true, Ordering::Relaxed) {
+            let call = Arc::clone(call);
+            INTERRUPTING.submit(move || {
+                // On a full heap attaching takes long to fail, which must not keep a stop waiting for the lock.
+                if !attach::try_attach(&self.vm) {
+                    return;
+                }
+                let inside = call.inside.lock();
+                let arrived = inside.as_ref().is_none_or(|inside| self.reaches(Operation::Interrupt, inside));
+                call.interrupted.store(arrived, Ordering::Relaxed);
+            });
+        }
+        if is_function
+            && let Some(mut inside) = call.inside.try_lock()
+            && let Some(inside) = inside.as_mut()
             && inside.stops < MAX_STOPS
             && waited >= STOP_INTERVAL * (inside.stops + 1)
-            && reaches(Operation::Stop)
+            && self.reaches(Operation::Stop, inside)
         {
             inside.stops += 1;
             call.stopped.store(true, Ordering::Relaxed);
         }
-        if waited >= ABANDON_AFTER && !inside.abandoned {
-            call.abandon(inside, reason);
+        if waited >= ABANDON_AFTER {
+            call.abandon(reason);
         }
-        !inside.abandoned
+        waited < ABANDON_AFTER
+    }
+
+    fn reaches(&self, operation: Operation, call: &Inside) -> bool {
+        let reply = self.invoke(Invocation::new(operation, call.thread as i64)).reply;
+        reply.and_then(|mut reply| reply.flag()).unwrap_or(false)
     }
 }

@@ -22,6 +22,7 @@ static CANCELLING: Pool = Pool::new("sunda-cancel", 16);
 /// How long Java may take over closing an object, and over cancelling a call, before it is ended as a call would be.
 const CLOSING_PATIENCE: Duration = Duration::from_secs(60);
 const CANCELLING_PATIENCE: Duration = Duration::from_secs(15);
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Handle {
     pub(super) jvm: &'static Jvm,
@@ -77,7 +78,8 @@ impl Handle {
 
     /// Closes it now, to learn of a failure. The caller makes no later call, and it must have no children.
     pub(crate) fn close(&self) -> Result<()> {
-        let open = self.open.lock().take();
+        // A cancellation that is stuck holds the lock, and a reference, whose drop then closes.
+        let open = self.open.try_lock_for(LOCK_PATIENCE).and_then(|mut open| open.take());
         open.map_or(Ok(()), |open| close(self.jvm, self.id, &self.route, open))
     }
 

@@ -85,6 +85,11 @@ impl Writer {
     /// After an error of kind [`UnknownOutcome`](crate::ErrorKind::UnknownOutcome) the rows may have been kept; after
     /// any other they were not.
     pub fn commit(self) -> Result<u64> {
+        self.commit_reporting(|_| ())
+    }
+
+    /// Reports the outcome as soon as it is known, since closing comes after and may be given up.
+    pub(crate) fn commit_reporting(self, report: impl FnOnce(Result<u64>)) -> Result<u64> {
         if Arc::strong_count(&self.0) > 1 {
             return Err(Error::invalid("a write is still running, so nothing was committed; await it first"));
         }
@@ -92,6 +97,7 @@ impl Writer {
         let rows = written.lock().clone()?;
         let checked = context.query.as_ref().map_or(Ok(()), |query| query.check());
         let committed = checked.and_then(|()| handle.call(Operation::Commit, None).run());
+        report(committed.as_ref().map(|_| rows).map_err(Clone::clone));
         // The outcome is settled, and a failure to close does not change it.
         if let Err(error) = handle.close() {
             jvm::warn(error.plugin().unwrap_or_default(), &format!("closing a writer failed: {error}"));

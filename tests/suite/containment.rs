@@ -90,6 +90,26 @@ fn a_function_that_will_not_stop_is_given_up_counted_and_capped() {
 }
 
 #[test]
+fn an_interrupt_that_blocks_keeps_no_other_call_from_ending() {
+    isolated(|| {
+        let (sunda, folder) = (sunda(), new_folder());
+        let function = udf(&sunda, "Runaway$Loop");
+        std::thread::scope(|scope| {
+            for (how, sign) in [("channel", "channel.blocked"), ("spin", "spin")] {
+                let (query, file) = (Query::builder().build(), folder.join(how));
+                let function = function.with_query(&query);
+                let running = scope.spawn(move || run_loop(&function, how, &file).unwrap_err());
+                cancel_at(&query, &folder.join(sign));
+                eventually("only the first is stuck", || {
+                    stuck(&sunda) == 1 && (how == "channel" || running.is_finished())
+                });
+            }
+            std::fs::remove_file(folder.join("channel")).unwrap();
+        });
+    });
+}
+
+#[test]
 fn a_plugin_is_interrupted_and_then_given_up_but_never_stopped() {
     isolated(|| {
         let (sunda, file) = (sunda_with(&[("max_stuck_calls", "1")]), new_folder().join("held"));

@@ -58,6 +58,10 @@ pub(in crate::sql) async fn distribute(
     if !local.exists(|node| Ok(is_divided(node)))? || local.exists(|node| Ok(reads_files(node)))? {
         return Ok(local);
     }
+    // An analysis waits for the workers even after a commit, and could then fail.
+    if local.is::<AnalyzeExec>() && local.exists(|node| Ok(node.is::<DataSinkExec>()))? {
+        return Ok(local);
+    }
     let run = Run::new(query.clone());
     let Some(Parcel { plan, calls, offer, shipment }) = Parcel::make(&local, session, sunda, &run).await? else {
         return Ok(local);

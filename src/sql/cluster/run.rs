@@ -1,6 +1,7 @@
 //! One statement's run on a cluster, as its coordinator keeps it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use datafusion::error::Result;
 use datafusion::execution::{SendableRecordBatchStream, TaskContext};
@@ -13,9 +14,11 @@ use tokio::sync::{Semaphore, watch};
 use tokio::task::JoinSet;
 
 use super::messages::Want;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::query::Query;
 use crate::sql::around::Around;
+
+const STATISTICS_PATIENCE: Duration = Duration::from_secs(15);
 
 pub(super) struct Run {
     pub(super) query: Query,
@@ -45,6 +48,13 @@ impl Run {
         if !*self.complete.borrow() {
             self.query.end(error);
         }
+    }
+
+    /// The library waits without end for those of a task that a `LIMIT` kept from starting.
+    async fn limit_wait_for_statistics(self: Arc<Self>) {
+        self.ended().await;
+        tokio::time::sleep(STATISTICS_PATIENCE).await;
+        self.query.end(Error::new(ErrorKind::TimedOut, "a worker sent no statistics; try again, or without a LIMIT"));
     }
 
     pub(super) async fn ended(&self) {
@@ -92,9 +102,12 @@ impl Around for Leases {
         partition: usize,
         _: Arc<TaskContext>,
     ) -> Result<SendableRecordBatchStream> {
-        let tasks =
+        let mut tasks =
             self.tasks.lock().take().ok_or_else(|| Error::invalid("a cluster runs a plan once; plan it again"))?;
         let (run, is_analysis) = (Arc::clone(&self.run), !input.is::<DistributedExec>());
+        if is_analysis {
+            tasks.spawn(Arc::clone(&run).limit_wait_for_statistics());
+        }
         let rows = input.execute(partition, Arc::clone(&self.context))?.filter(move |batch| {
             let _held = &tasks;
             future::ready(batch.is_ok() || is_analysis || !*run.complete.borrow())

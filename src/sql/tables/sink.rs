@@ -82,7 +82,9 @@ impl DataSink for JavaSink {
         }
         drop(rows);
         context.query.iter().try_for_each(|query| query.defer_cancellation())?;
-        Ok(context.pool.run(move || writer.commit()).await?)
+        let (report, reported) = std::sync::mpsc::channel();
+        let closed = context.pool.run(move || writer.commit_reporting(|outcome| drop(report.send(outcome)))).await;
+        Ok(reported.try_recv().unwrap_or(closed)?)
     }
 }
 

@@ -28,6 +28,7 @@ public final class Runaway {
                 case "counted" -> calls += counted();
                 case "initialiser" -> calls += Slow.VALUE;
                 case "stubborn" -> outlast(new File(file));
+                case "channel" -> new StuckChannel(new File(file)).block();
                 default -> {}
             }
             return how + " " + calls;
@@ -68,6 +69,27 @@ public final class Runaway {
                 spin();
             }
             return 100;
+        }
+    }
+
+    /** An interrupt closes it on the interrupter's thread, and that takes until the file is gone. */
+    static final class StuckChannel extends java.nio.channels.spi.AbstractInterruptibleChannel {
+        private final File file;
+
+        StuckChannel(File file) {
+            this.file = file;
+        }
+
+        void block() throws Exception {
+            begin();
+            new File(file + ".blocked").createNewFile();
+            Loop.outlast(file);
+            end(false);
+        }
+
+        @Override
+        protected void implCloseChannel() {
+            Loop.outlast(file);
         }
     }
 
