@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use sunda::datafusion::prelude::SessionContext;
 use sunda::{Config, Session, Sunda};
-use support::tally::succeed;
+use support::tally::{jdk_program, succeed};
 use support::{Outcome, median};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -43,8 +43,7 @@ impl Drop for Worker {
 }
 
 fn write_table(table: &Path) -> Outcome {
-    let mut java =
-        Command::new(std::env::var("JAVA_HOME").map_or("java".to_owned(), |home| format!("{home}/bin/java")));
+    let mut java = jdk_program("java");
     java.args([
         "-Dsplit.size=256kb",
         "-cp",

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use sunda::{Config, ScanRequest, Sunda};
 use support::Outcome;
-use support::tally::{Peer, Tally, add_scan, print_peak_memory, succeed, take_turns};
+use support::tally::{Peer, Tally, add_scan, jdk_program, print_peak_memory, succeed, take_turns};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const FORMATS: [&str; 3] = ["paimon", "hudi", "iceberg"];
@@ -48,8 +48,7 @@ fn table(format: &str, rows: i64) -> Outcome<String> {
 }
 
 fn baseline(format: &str) -> Command {
-    let mut java =
-        Command::new(std::env::var("JAVA_HOME").map_or("java".to_owned(), |home| format!("{home}/bin/java")));
+    let mut java = jdk_program("java");
     java.args([HEAP, "-cp", &format!("{ROOT}/benches/lake/{format}/target/lib/*"), "sunda.bench.lake.Main"]);
     java
 }

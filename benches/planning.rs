@@ -14,7 +14,7 @@ use sunda::arrow::array::{AsArray, RecordBatch};
 use sunda::arrow::datatypes::Int64Type;
 use sunda::datafusion::prelude::SessionContext;
 use sunda::{Config, ScanPlan, ScanRequest, Session, Sunda};
-use support::tally::{Peer, succeed};
+use support::tally::{Peer, jdk_program, succeed};
 use support::{Outcome, median};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -38,10 +38,6 @@ fn main() -> Outcome {
         partition_batches(&sunda, &slow_link(&metastore)?, runs)?;
         memory(&sunda, &metastore)
     })
-}
-
-fn jdk_program(name: &str) -> Command {
-    Command::new(std::env::var("JAVA_HOME").map_or(name.to_owned(), |home| format!("{home}/bin/{name}")))
 }
 
 fn write_table(metastore: &str, files: usize) -> Outcome {

@@ -6,7 +6,7 @@ mod support;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use support::tally::succeed;
+use support::tally::{jdk_program, succeed};
 use support::{Outcome, median};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -20,8 +20,7 @@ fn sunda(statements: &str) -> Command {
 
 fn main() -> Outcome {
     let jar = format!("{ROOT}/benches/baselines/target/plugin/sunda-baselines.jar");
-    let mut hello =
-        Command::new(std::env::var("JAVA_HOME").map_or("java".to_owned(), |home| format!("{home}/bin/java")));
+    let mut hello = jdk_program("java");
     hello.args(["-cp", &jar, "sunda.bench.Hello"]);
     let function =
         sunda(&format!("CREATE FUNCTION plus AS 'sunda.bench.udf.Add' USING JAR '{jar}'; SELECT plus(1, 2)"));

@@ -104,3 +104,8 @@ impl Drop for Peer {
 pub(crate) fn succeed(command: &mut Command) -> Outcome {
     if command.status()?.success() { Ok(()) } else { Err(format!("{:?} failed", command.get_program()).into()) }
 }
+
+/// That of `JAVA_HOME`, or else the one on the path.
+pub(crate) fn jdk_program(name: &str) -> Command {
+    Command::new(std::env::var("JAVA_HOME").map_or(name.to_owned(), |home| format!("{home}/bin/{name}")))
+}
