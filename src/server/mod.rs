@@ -23,7 +23,7 @@ use crate::api::Sunda;
 use crate::error::{Error, ErrorKind, Result};
 use crate::jvm::Pool;
 use crate::sql::Session;
-use crate::sql::cluster::Worker;
+use crate::sql::cluster::{Worker, cluster_token};
 use auth::Tokens;
 use data_dir::DataDir;
 use queries::Queries;
@@ -74,11 +74,8 @@ impl Server {
         let data_dir = DataDir::lock(&config.data_dir)?;
         let admin_token = data_dir.admin_token(config)?;
         let tokens = Tokens::new(admin_token.clone(), config.query_token.clone())?;
-        if !config.workers.is_empty() && config.admin_token.is_none() {
-            return Err(Error::new(
-                ErrorKind::Config,
-                "workers is set without admin_token; give the whole cluster one token",
-            ));
+        if !config.workers.is_empty() {
+            cluster_token(config)?;
         }
         let worker = Worker::new(&sunda, admin_token);
         let stages = worker.stages(&session);

@@ -39,16 +39,13 @@ pub(super) async fn serve(
     let service = FlightServiceServer::new(Flight(Arc::clone(&shared))).max_decoding_message_size(max_bytes);
     let stages = stages::OnRuntime(shared.stages.clone().into_worker_server(), shared.queries.runtime.clone());
     let for_stages = Arc::clone(&shared);
-    let require_admin = move |request: Request<()>| match for_stages
-        .tokens
-        .check(request.metadata().get("authorization").map(|value| value.as_bytes()))
-    {
+    let require_admin = move |request: Request<()>| match access_of(&for_stages, &request) {
         Some(Access::Full) => Ok(request),
         _ => Err(Status::unauthenticated(HOW_TO_LOG_IN)),
     };
     let authenticate = move |mut request: Request<()>| {
-        let access = shared.tokens.check(request.metadata().get("authorization").map(|value| value.as_bytes()));
-        request.extensions_mut().insert(access.ok_or_else(|| Status::unauthenticated(HOW_TO_LOG_IN))?);
+        let access = access_of(&shared, &request).ok_or_else(|| Status::unauthenticated(HOW_TO_LOG_IN))?;
+        request.extensions_mut().insert(access);
         Ok(request)
     };
     let mut server =
@@ -60,6 +57,10 @@ pub(super) async fn serve(
     let router = server.add_service(InterceptedService::new(service, authenticate));
     let router = router.add_service(InterceptedService::new(stages, require_admin));
     router.serve_with_incoming_shutdown(incoming, async { drop(stop.await) }).await.map_err(Error::internal)
+}
+
+fn access_of(shared: &Shared, request: &Request<()>) -> Option<Access> {
+    shared.tokens.check(request.metadata().get("authorization").map(|value| value.as_bytes()))
 }
 
 /// Not part of the API, which has no type of tonic's.

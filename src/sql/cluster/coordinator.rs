@@ -66,9 +66,7 @@ pub(in crate::sql) async fn distribute(
     let Some(Parcel { plan, calls, offer, shipment }) = Parcel::make(&local, session, sunda, &run).await? else {
         return Ok(local);
     };
-    let no_token =
-        || Error::new(ErrorKind::Config, "workers is set without admin_token; give the whole cluster one token");
-    let peers = Peers::new(sunda, config.admin_token.as_ref().ok_or_else(no_token)?, &offer.lease)?;
+    let peers = Peers::new(sunda, cluster_token(config)?, &offer.lease)?;
     let opening = worker_urls(config)?.into_iter().map(|url| Lease::open(url, &peers, &offer, &shipment));
     let leases = tokio::select! {
         leases = futures::future::try_join_all(opening) => leases?,
@@ -110,6 +108,12 @@ pub(in crate::sql) async fn distribute(
         return Ok(local);
     }
     Ok(around(staged.data, Arc::new(Leases { run, context: state.task_ctx(), tasks: Mutex::new(Some(tasks)) })))
+}
+
+/// For a process that has workers. A generated token would be no other process's.
+pub(crate) fn cluster_token(config: &Config) -> crate::Result<&str> {
+    let missing = "workers is set without admin_token; give the whole cluster one token";
+    config.admin_token.as_deref().ok_or_else(|| Error::new(ErrorKind::Config, missing))
 }
 
 fn with_child(node: Plan, child: Plan) -> Result<Plan> {

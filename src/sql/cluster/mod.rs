@@ -19,6 +19,7 @@ mod worker;
 
 #[cfg(feature = "cli")]
 pub(crate) use channel::{cause_of, endpoint};
+pub(crate) use coordinator::cluster_token;
 pub(super) use coordinator::distribute;
 pub(crate) use messages::{from_ipc, to_ipc};
 pub(crate) use worker::Worker;
