@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use arrow::datatypes::Field;
 use arrow::error::ArrowError;
 
 /// The result of anything in Sunda that can fail.
@@ -118,6 +119,10 @@ impl Error {
     pub(crate) fn context(mut self, subject: impl fmt::Display) -> Self {
         self.0.message = format!("{subject}: {}", self.0.message);
         self
+    }
+
+    pub(crate) fn in_column(self, column: &Field) -> Self {
+        self.context(format_args!("column {}", column.name()))
     }
 
     pub(crate) fn followed_by(mut self, more: impl fmt::Display) -> Self {

@@ -24,8 +24,11 @@
 
 // In layers: a module imports only from those above it.
 mod error;
+mod files;
 
 mod config;
+#[cfg(feature = "server")]
+mod hex;
 mod secrets;
 mod usage;
 

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 
 use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result, listing};
+use crate::files::sorted_entries;
 use crate::jvm::manifest::RELEASE;
-use crate::jvm::sorted_entries;
 
 const SOURCES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/java_sources.rs"));
 const SAMPLE_SETTINGS: &str = include_str!("../../conf/sunda.toml");

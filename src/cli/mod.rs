@@ -112,9 +112,13 @@ fn home() -> Result<PathBuf> {
     let above = program.ancestors().nth(2).unwrap_or(&program);
     // In a checkout the program is in target/debug, and the installation in target/home.
     let installation = [above.join("home"), above.to_owned()].into_iter().find(|home| home.join("lib/jni").is_dir());
-    let data = std::env::var_os("XDG_DATA_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let users = data.or_else(|| Some(std::env::home_dir()?.join(".local/share"))).map(|data| data.join("sunda"));
-    Ok(installation.or(users).unwrap_or_else(|| above.to_owned()))
+    Ok(installation.or_else(|| users_folder("XDG_DATA_HOME", ".local/share")).unwrap_or_else(|| above.to_owned()))
+}
+
+/// Sunda's folder in the one that a variable names, or else in its default under the user's home.
+fn users_folder(variable: &str, default: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    Some(named.or_else(|| Some(std::env::home_dir()?.join(default)))?.join("sunda"))
 }
 
 fn report(error: &Error) {

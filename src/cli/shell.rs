@@ -8,8 +8,8 @@ use rustyline::error::ReadlineError;
 use rustyline::{Behavior, DefaultEditor};
 use tokio::runtime::Runtime;
 
-use super::report;
 use super::sql::Runner;
+use super::{report, users_folder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::secrets::may_hold_secret;
 use crate::sql::split_script;
@@ -71,8 +71,7 @@ fn is_exit(line: &str) -> bool {
 
 /// The user's own, and readable by nobody else. `None` when it cannot be made.
 fn history_file() -> Option<PathBuf> {
-    let state = std::env::var_os("XDG_STATE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let folder = state.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("sunda");
+    let folder = users_folder("XDG_STATE_HOME", ".local/state")?;
     DirBuilder::new().recursive(true).mode(0o700).create(&folder).ok()?;
     let path = folder.join("history");
     File::options().create(true).append(true).mode(0o600).open(&path).ok().map(|_| path)

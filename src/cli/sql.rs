@@ -10,8 +10,9 @@ use super::output::{Format, Printer};
 use super::remote::{Remote, Rows};
 use super::{engine, shell};
 use crate::api::Sunda;
-use crate::config::{Config, decode_text};
+use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::decode_text;
 use crate::sql::{Session, split_script, to_sunda};
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use crate::error::Result;
 /// The file's settings, each as `--set` would spell it. A missing file has none.
 pub(super) fn read(path: &Path) -> Result<Vec<(String, String)>> {
     let parsed = match std::fs::read(path) {
-        Ok(bytes) => crate::config::decode_text(&bytes).and_then(|text| parse(&text)),
+        Ok(bytes) => crate::files::decode_text(&bytes).and_then(|text| parse(&text)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Err(error) => Err(error.to_string()),
     };

@@ -2,9 +2,6 @@
 
 mod file;
 mod memory;
-#[cfg(feature = "server")]
-mod private_file;
-mod text;
 mod values;
 
 use std::fmt;
@@ -12,9 +9,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use memory::MemoryPlan;
-#[cfg(feature = "server")]
-pub(crate) use private_file::write_private;
-pub(crate) use text::decode_text;
 pub(crate) use values::{JavaLog, format_size, parse_size};
 
 use crate::error::{Error, ErrorKind, Result};

@@ -56,7 +56,6 @@ pub(super) fn address(text: &str) -> Parsed<String> {
         .ok_or_else(|| format!("{text:?} is not a host and a port; write it like 127.0.0.1:8040"))
 }
 
-/// It has to fit an HTTP header, and must not be quoted back.
 /// Each keeps its scheme, if it has one.
 pub(super) fn workers(text: &str) -> Parsed<Vec<String>> {
     let mut workers = Vec::new();
@@ -71,6 +70,7 @@ pub(super) fn workers(text: &str) -> Parsed<Vec<String>> {
     Ok(workers)
 }
 
+/// It has to fit an HTTP header, and must not be quoted back.
 pub(super) fn token(text: &str) -> Parsed<String> {
     let printable = text.bytes().all(|byte| byte.is_ascii_graphic());
     printable.then(|| text.to_owned()).ok_or_else(|| "a token has only printable ASCII, without spaces".to_owned())

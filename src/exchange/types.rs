@@ -147,7 +147,7 @@ pub(crate) fn encode_types(request: &mut Encoder, types: &[DataType]) -> Result<
 pub(crate) fn encode_fields(request: &mut Encoder, fields: &Fields) -> Result<()> {
     request.count(fields.len());
     for field in fields {
-        encode_type(request.text(field.name()), field.data_type()).map_err(|error| in_column(error, field))?;
+        encode_type(request.text(field.name()), field.data_type()).map_err(|error| error.in_column(field))?;
         request.flag(field.is_nullable());
     }
     Ok(())
@@ -174,15 +174,11 @@ pub(crate) fn decode_fields(reply: &mut Decoder) -> Result<Fields> {
 }
 
 pub(crate) fn require_supported(field: &Field) -> Result<()> {
-    field.metadata().get(UNSUPPORTED_KEY).map_or(Ok(()), |name| Err(in_column(unsupported_type(name), field)))
+    field.metadata().get(UNSUPPORTED_KEY).map_or(Ok(()), |name| Err(unsupported_type(name).in_column(field)))
 }
 
 fn unsupported_type(name: &str) -> Error {
     Error::new(ErrorKind::Unsupported, format!("type {name} cannot be read; leave it out, or cast it at the source"))
-}
-
-fn in_column(error: Error, field: &Field) -> Error {
-    error.context(format_args!("column {}", field.name()))
 }
 
 fn decode_field(reply: &mut Decoder, unsupported: &mut Option<String>) -> Result<Field> {

@@ -32,7 +32,7 @@ use parking_lot::Mutex;
 
 pub(crate) use bridge::{Invocation, Output};
 pub(crate) use log::warn;
-pub(crate) use options::{file_system_jars, jars_in, sorted_entries};
+pub(crate) use options::file_system_jars;
 pub(crate) use pool::Pool;
 pub(crate) use protocol::{Decoder, Encoder, Operation};
 pub(crate) use running::{CallOwner, RunningCall, stuck_calls};

@@ -1,9 +1,10 @@
 //! The options that a JVM is created with.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::config::{Config, MemoryPlan};
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::{jars_in, sorted_entries};
 
 /// Variables that the JVM reads by itself, whatever we pass.
 const OPTION_VARIABLES: [&str; 2] = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"];
@@ -162,19 +163,6 @@ fn class_path(config: &Config) -> String {
 /// Those in the subfolders of `jni_plugin_fs_dir`.
 pub(crate) fn file_system_jars(config: &Config) -> Vec<PathBuf> {
     sorted_entries(&config.jni_plugin_fs_dir).iter().flat_map(|folder| jars_in(folder)).collect()
-}
-
-pub(crate) fn jars_in(folder: &Path) -> Vec<PathBuf> {
-    sorted_entries(folder).into_iter().filter(|path| path.extension().is_some_and(|end| end == "jar")).collect()
-}
-
-/// What a folder holds, without hidden files; nothing when it cannot be read.
-pub(crate) fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }
 
 #[cfg(test)]

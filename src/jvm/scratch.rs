@@ -66,7 +66,7 @@ mod tests {
         folders[0].lock().unwrap();
         sweep(parent.path());
         assert_eq!(
-            crate::jvm::sorted_entries(parent.path()),
+            crate::files::sorted_entries(parent.path()),
             ["other", "sunda-jvm-live"].map(|it| parent.path().join(it))
         );
     }

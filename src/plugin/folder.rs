@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 
 use crate::error::{Error, ErrorKind, Result, listing};
+use crate::files::{jars_in, sorted_entries};
 use crate::jvm::manifest::{RELEASE_ATTRIBUTE, attribute};
-use crate::jvm::{jars_in, sorted_entries};
 
 pub(crate) const SERVICE_ENTRY: &str = "META-INF/services/sunda.spi.Plugin";
 const VERSION_ATTRIBUTE: &str = "Sunda-Plugin-Api-Version";

@@ -35,7 +35,7 @@ impl Projection {
             if column.data_type() == field.data_type() {
                 return Ok(Arc::clone(column));
             }
-            convert(column, field.data_type()).map_err(|error| error.context(format_args!("column {}", field.name())))
+            convert(column, field.data_type()).map_err(|error| error.in_column(field))
         });
         let options = RecordBatchOptions::new().with_row_count(Some(rows));
         RecordBatch::try_new_with_options(self.schema(), columns.collect::<Result<_>>()?, &options)

@@ -5,11 +5,11 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use crate::config::{Config, write_private};
+use crate::config::Config;
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::write_private;
 
 const TOKEN_FILE: &str = "admin_token";
-const TOKEN_BYTES: usize = 32;
 
 /// The system lets go of the lock when the process ends, however it ends.
 pub(super) struct DataDir {
@@ -40,7 +40,7 @@ impl DataDir {
         if let Some(token) = config.admin_token.clone().or_else(|| stored_admin_token(&self.path)) {
             return Ok(token);
         }
-        let token = random_hex::<TOKEN_BYTES>()?;
+        let token = crate::hex::random()?;
         write_private(&self.path.join(TOKEN_FILE), &format!("{token}\n"))
             .map_err(|error| unusable(&self.path, &error))?;
         Ok(token)
@@ -48,14 +48,8 @@ impl DataDir {
 }
 
 pub(crate) fn stored_admin_token(data_dir: &Path) -> Option<String> {
-    let text = crate::config::decode_text(&std::fs::read(data_dir.join(TOKEN_FILE)).ok()?).ok()?;
+    let text = crate::files::decode_text(&std::fs::read(data_dir.join(TOKEN_FILE)).ok()?).ok()?;
     Some(text.trim().to_owned()).filter(|token| !token.is_empty())
-}
-
-pub(super) fn random_hex<const BYTES: usize>() -> Result<String> {
-    let mut bytes = [0; BYTES];
-    getrandom::fill(&mut bytes).map_err(Error::internal)?;
-    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 fn unusable(path: &Path, error: &io::Error) -> Error {

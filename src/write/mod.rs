@@ -25,7 +25,7 @@ pub(crate) struct WriteSpec {
 impl WriteSpec {
     pub(crate) fn new(context: &Context, factory: Factory, properties: Properties, columns: &Fields) -> Result<Self> {
         let column = |field: &Arc<Field>| {
-            let data_type = canonical(field.data_type()).map_err(|error| in_column(error, field))?;
+            let data_type = canonical(field.data_type()).map_err(|error| error.in_column(field))?;
             Ok(Field::new(field.name(), data_type, true))
         };
         Ok(Self {
@@ -49,10 +49,6 @@ impl WriteSpec {
         };
         Ok(Writer(Arc::new(shared)))
     }
-}
-
-fn in_column(error: Error, column: &Field) -> Error {
-    error.context(format_args!("column {}", column.name()))
 }
 
 /// Takes batches, of which none is visible before [`commit`](Self::commit). A failure, a cancellation or a drop discards
@@ -129,7 +125,7 @@ impl Shared {
             return Err(Error::invalid(format!("the batch has {given} columns, but the writer takes {due}")));
         }
         let converted = batch.columns().iter().zip(&self.columns).map(|(array, column)| {
-            convert(array, column.data_type()).map(Argument::column).map_err(|error| in_column(error, column))
+            convert(array, column.data_type()).map(Argument::column).map_err(|error| error.in_column(column))
         });
         let types: Vec<DataType> = self.columns.iter().map(|column| column.data_type().clone()).collect();
         let input = InputBatch::new(&converted.collect::<Result<Vec<_>>>()?, &types, batch.num_rows())?;

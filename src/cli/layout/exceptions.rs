@@ -40,7 +40,7 @@ impl Exceptions {
             return Err(format!("{FILE} must be a file of at most 1 MiB"));
         }
         let bytes = std::fs::read(&path).map_err(|error| error.to_string());
-        let text = bytes.and_then(|bytes| crate::config::decode_text(&bytes));
+        let text = bytes.and_then(|bytes| crate::files::decode_text(&bytes));
         let parsed = text.and_then(|text| toml::from_str::<Self>(&text).map_err(|error| error.message().to_owned()));
         let exceptions = parsed.map_err(|problem| format!("{FILE}: {problem}"))?;
         match exceptions.allow.iter().find(|exception| exception.reason.trim().is_empty()) {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::print;
 use crate::error::{Error, ErrorKind, Result, listing};
-use crate::jvm::{jars_in, sorted_entries};
+use crate::files::{jars_in, sorted_entries};
 use crate::plugin::{API_VERSION, SERVICE_ENTRY};
 use exceptions::{Exceptions, Finding};
 use jar::Jar;

@@ -17,7 +17,6 @@ use super::ticket::{Handle, from_ipc, to_ipc};
 use super::wire::{DataStream, respond, to_wire, wire_schema};
 use crate::error::{Error, Result};
 use crate::query::Query;
-use crate::server::data_dir::random_hex;
 use crate::server::queries::Request;
 use crate::sql::{Access, Planned, Session};
 
@@ -69,7 +68,7 @@ impl Flight {
         };
         let request = Request { text: &handle.sql, ticket: None, preliminary: true };
         let (schema, ticket, notice) = match self.0.queries.start(&request, work)?.await? {
-            Some(schema) => (wire_schema(&schema), Handle { id: random_hex::<16>()?, ..handle }, None),
+            Some(schema) => (wire_schema(&schema), Handle { id: crate::hex::random()?, ..handle }, None),
             None => {
                 let Effect { mut batches, notice } = self.update(handle, access).await?;
                 if batches.is_empty() {

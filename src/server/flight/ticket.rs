@@ -28,7 +28,7 @@ impl Handle {
     }
 
     pub(super) fn read(bytes: &[u8]) -> Result<Self> {
-        const MAX_ID_BYTES: usize = 64;
+        const MAX_ID_BYTES: usize = 128;
         Self::decode(bytes).ok().filter(|handle| handle.id.len() <= MAX_ID_BYTES).ok_or_else(foreign)
     }
 

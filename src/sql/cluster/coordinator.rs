@@ -31,7 +31,7 @@ use super::lease::Lease;
 use super::messages::Offer;
 use super::run::{Leases, Run};
 use super::scan::FedScanExec;
-use super::shipment::{Shipment, random_name};
+use super::shipment::Shipment;
 use crate::api::Sunda;
 use crate::config::Config;
 use crate::error::{Error, ErrorKind};
@@ -149,7 +149,7 @@ impl Parcel {
             session.config_options().entries().into_iter().filter(|it| it.key.starts_with("datafusion.execution."));
         let offer = Offer {
             release: RELEASE.to_owned(),
-            lease: random_name()?,
+            lease: crate::hex::random()?,
             time_zone: sunda.config().time_zone.clone(),
             options: options.filter_map(|entry| Some((entry.key, entry.value?))).collect(),
             ..Offer::default()

@@ -13,7 +13,7 @@ use datafusion::logical_expr::{AggregateUDFImpl, ScalarUDFImpl};
 use parking_lot::Mutex;
 
 use super::messages::{Choice, Offer, Role, Site, pack_fields, pack_row, pack_types, unpack, unpack_types};
-use super::shipment::{Shipment, random_name};
+use super::shipment::Shipment;
 use super::worker::Stage;
 use crate::api::Sunda;
 use crate::function::{Function, FunctionKind, Parameter};
@@ -23,7 +23,7 @@ const MAX_KEPT_FUNCTIONS: usize = 256;
 const IDLE_FUNCTION_LIFETIME: Duration = Duration::from_secs(600);
 
 /// Tells this process's loads of code from every other's.
-static PROCESS: LazyLock<crate::Result<String>> = LazyLock::new(random_name);
+static PROCESS: LazyLock<crate::Result<String>> = LazyLock::new(crate::hex::random);
 
 /// What a statement calls beyond DataFusion's own functions.
 pub(super) struct Calls {

@@ -8,10 +8,10 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::messages::malformed;
-use super::shipment::{hash_of, random_name};
+use super::shipment::hash_of;
 use crate::config::format_size;
 use crate::error::{Error, ErrorKind, Result};
-use crate::jvm::sorted_entries;
+use crate::files::sorted_entries;
 
 /// Every method blocks.
 pub(super) struct JarCache {
@@ -74,7 +74,7 @@ impl JarCache {
     /// Where to put bytes until they are whole.
     pub(super) fn new_partial(&self) -> Result<Partial> {
         std::fs::create_dir_all(&self.folder).map_err(|error| self.unwritable(&error))?;
-        Ok(Partial(self.folder.join(format!("{}.partial", random_name()?))))
+        Ok(Partial(self.folder.join(format!("{}.partial", crate::hex::random()?))))
     }
 
     pub(super) fn accept(&self, partial: &Partial, hash: &str) -> Result<()> {

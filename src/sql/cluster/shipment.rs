@@ -67,15 +67,5 @@ pub(super) fn hash_of(path: &Path) -> std::io::Result<String> {
     while let length @ 1.. = file.read(&mut buffer)? {
         digest.update(&buffer[..length]);
     }
-    Ok(hexadecimal(&digest.finalize()))
-}
-
-pub(super) fn random_name() -> Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(Error::internal)?;
-    Ok(hexadecimal(&bytes))
-}
-
-fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    Ok(crate::hex::encode(&digest.finalize()))
 }

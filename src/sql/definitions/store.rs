@@ -9,8 +9,8 @@ use datafusion::common::TableReference;
 use serde::{Deserialize, Serialize};
 
 use super::{CatalogEntry, Definitions, FunctionEntry, Origin, Relation, RelationEntry};
-use crate::config::{decode_text, write_private};
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::{decode_text, write_private};
 use crate::sql::Session;
 use crate::sql::syntax::{self, Command, Place, Tokens};
 

@@ -43,7 +43,7 @@ impl ScalarUDFImpl for Assign {
 
     fn invoke_with_args(&self, call: ScalarFunctionArgs) -> Result<ColumnarValue> {
         let assigned = assign(&call.args[0].to_array(call.number_rows)?, self.column.data_type(), &self.zone);
-        Ok(assigned.map_err(|error| error.context(format_args!("column {}", self.column.name())))?.into())
+        Ok(assigned.map_err(|error| error.in_column(&self.column))?.into())
     }
 }
 
