@@ -10,6 +10,7 @@ mod remote;
 mod serve;
 mod shell;
 mod sql;
+mod text_formats;
 
 use std::io::{self, Write};
 use std::path::PathBuf;

@@ -4,18 +4,16 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Seek, Write};
 use std::sync::Arc;
 
-use arrow::array::{Array, ArrayRef, AsArray, RecordBatch, StringArray};
-use arrow::datatypes::{DataType, FieldRef, SchemaRef};
+use arrow::array::RecordBatch;
+use arrow::datatypes::SchemaRef;
 use arrow::error::ArrowError;
 use arrow::ipc::writer::StreamWriter;
-use arrow::json::writer::{
-    Encoder, EncoderFactory, EncoderOptions, LineDelimited, NullableEncoder, WriterBuilder, make_encoder,
-};
-use arrow::util::display::{ArrayFormatter, FormatOptions};
+use arrow::util::display::FormatOptions;
 use arrow::util::pretty::pretty_format_batches_with_options;
 use clap::ValueEnum;
 
 use super::io_error;
+use super::text_formats::{csv, csv_line, json};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Column widths need all of a table's rows, so a longer result is printed as several tables.
@@ -126,98 +124,4 @@ fn unprintable(error: ArrowError) -> Error {
         ErrorKind::Unsupported,
         format!("the result cannot be printed: {error}; cast the column, or use --format arrow"),
     )
-}
-
-/// Arrow's own writer gives NULL and the empty string alike, and refuses nested values, which here are JSON.
-fn csv(batch: &RecordBatch) -> Result<String, ArrowError> {
-    let columns = batch.schema_ref().fields().iter().zip(batch.columns()).map(|(field, column)| texts(field, column));
-    let columns = columns.collect::<Result<Vec<_>, _>>()?;
-    let line = |row| csv_line(columns.iter().map(|column| column.is_valid(row).then(|| column.value(row).to_owned())));
-    Ok((0..batch.num_rows()).map(line).collect())
-}
-
-fn csv_line(cells: impl Iterator<Item = Option<String>>) -> String {
-    let quoted = cells.map(|cell| match cell {
-        Some(text) if text.is_empty() || text.contains([',', '"', '\n', '\r']) => {
-            format!("\"{}\"", text.replace('"', "\"\""))
-        }
-        other => other.unwrap_or_default(),
-    });
-    quoted.collect::<Vec<_>>().join(",") + "\n"
-}
-
-/// Each value as text; a nested one as JSON.
-fn texts(field: &FieldRef, column: &ArrayRef) -> Result<StringArray, ArrowError> {
-    let nulls = column.logical_nulls();
-    let rows = (0..column.len()).map(|row| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row)).then_some(row));
-    if column.data_type().is_nested() {
-        let options = EncoderOptions::default().with_explicit_nulls(true).with_encoder_factory(Arc::new(JsonGaps));
-        let mut encoder = make_encoder(field, column, &options)?;
-        let mut encode = |row| {
-            let mut bytes = Vec::new();
-            encoder.encode(row, &mut bytes);
-            String::from_utf8_lossy(&bytes).into_owned()
-        };
-        return Ok(rows.map(|row| row.map(&mut encode)).collect());
-    }
-    let formatter = ArrayFormatter::try_new(column, &FormatOptions::new())?;
-    rows.map(|row| row.map(|row| formatter.value(row).try_to_string()).transpose()).collect()
-}
-
-fn json(batch: &RecordBatch) -> Result<Vec<u8>, ArrowError> {
-    let builder = WriterBuilder::new().with_explicit_nulls(true).with_encoder_factory(Arc::new(JsonGaps));
-    let mut writer = builder.build::<_, LineDelimited>(Vec::new());
-    writer.write(batch)?;
-    Ok(writer.into_inner())
-}
-
-/// What Arrow's JSON writer would turn into null or refuse: NaN and infinity, and maps whose keys are not strings.
-#[derive(Debug)]
-struct JsonGaps;
-
-struct EncodeWith<F>(F);
-
-impl<F: FnMut(usize, &mut Vec<u8>)> Encoder for EncodeWith<F> {
-    fn encode(&mut self, row: usize, out: &mut Vec<u8>) {
-        self.0(row, out);
-    }
-}
-
-impl EncoderFactory for JsonGaps {
-    fn make_default_encoder<'a>(
-        &self,
-        field: &'a FieldRef,
-        array: &'a dyn Array,
-        options: &'a EncoderOptions,
-    ) -> Result<Option<NullableEncoder<'a>>, ArrowError> {
-        let encoder: Box<dyn Encoder + 'a> = match array.data_type() {
-            DataType::Float32 | DataType::Float64 => {
-                let numbers = texts(field, &array.slice(0, array.len()))?;
-                Box::new(EncodeWith(move |row, out: &mut Vec<u8>| match numbers.value(row) {
-                    word @ ("NaN" | "inf" | "-inf") => {
-                        out.extend(format!("\"{}\"", word.replace("inf", "Infinity")).bytes())
-                    }
-                    number => out.extend(number.bytes()),
-                }))
-            }
-            DataType::Map(..) if !array.as_map().key_type().is_string() => {
-                let map = array.as_map();
-                let entry = map.entries().fields();
-                let (keys, mut values) =
-                    (texts(&entry[0], map.keys())?, make_encoder(&entry[1], map.values(), options)?);
-                Box::new(EncodeWith(move |row: usize, out: &mut Vec<u8>| {
-                    let first = map.value_offsets()[row] as usize;
-                    out.push(b'{');
-                    for index in first..map.value_offsets()[row + 1] as usize {
-                        let comma = if index > first { "," } else { "" };
-                        out.extend(format!("{comma}{}:", serde_json::Value::from(keys.value(index))).bytes());
-                        if values.is_null(index) { out.extend(b"null") } else { values.encode(index, out) }
-                    }
-                    out.push(b'}');
-                }))
-            }
-            _ => return Ok(None),
-        };
-        Ok(Some(NullableEncoder::new(encoder, array.nulls().cloned())))
-    }
 }

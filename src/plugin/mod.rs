@@ -4,6 +4,7 @@ mod allocators;
 mod call;
 mod folder;
 mod handle;
+mod loaded;
 #[cfg(feature = "server")]
 mod portable;
 mod registry;
@@ -23,10 +24,11 @@ pub(crate) use handle::Handle;
 #[cfg(feature = "cli")]
 pub(crate) use handle::wait_for_closing;
 #[cfg(feature = "server")]
-pub(crate) use portable::Portable;
+pub(crate) use loaded::API_VERSION;
+pub(crate) use loaded::Factory;
 #[cfg(feature = "server")]
-pub(crate) use registry::API_VERSION;
-pub(crate) use registry::{Factory, Registry};
+pub(crate) use portable::Portable;
+pub(crate) use registry::Registry;
 pub use status::{FactoryKind, FactoryStatus, PluginState, PluginStatus};
 pub(crate) use until_reload::UntilReload;
 

@@ -2,26 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock, Weak};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::handle::Handle;
-use super::route::Route;
-use super::until_reload::Forget;
-use super::{Call, FactoryKind, FactoryStatus, PluginState, PluginStatus, folder};
+use super::loaded::{Factory, Plugin};
+use super::{FactoryKind, PluginState, PluginStatus, folder};
 use crate::config::Config;
-use crate::error::{Error, ErrorKind, Result, listing};
-use crate::jvm::{self, Encoder, Invocation, Jvm, Operation, RunningCall};
-use crate::query::Query;
-use crate::secrets::Secrets;
-use crate::usage::Meter;
-
-/// The SPI's `major.minor`, as `sunda.api.version` in `pom.xml`.
-pub(crate) const API_VERSION: (usize, usize) = (1, 0);
-
-const LOADING_PATIENCE: Duration = Duration::from_secs(120);
+use crate::error::{Error, ErrorKind, Result};
+use crate::jvm::{self, Jvm};
 
 pub(crate) struct Registry {
     config: Config,
@@ -41,21 +30,6 @@ struct Slot {
 struct Outcome {
     declaration: folder::Declaration,
     plugin: Result<Arc<Plugin>>,
-}
-
-pub(crate) struct Plugin {
-    route: Arc<Route>,
-    handle: Arc<Handle>,
-    factories: Vec<(String, FactoryKind, Arc<Meter>)>,
-    /// `None` once it has been replaced.
-    dependants: Mutex<Option<Vec<Weak<dyn Forget>>>>,
-}
-
-/// A `(plugin, factory)` address that exists. It keeps its plugin loaded.
-#[derive(Clone)]
-pub(crate) struct Factory {
-    plugin: Arc<Plugin>,
-    route: Arc<Route>,
 }
 
 impl Registry {
@@ -105,8 +79,7 @@ impl Registry {
         }
         *slot.outcome.lock() = Some(outcome);
         drop(loading);
-        let dependants = old.and_then(|old| old.dependants.lock().take()).unwrap_or_default();
-        dependants.iter().filter_map(Weak::upgrade).for_each(|dependant| dependant.forget());
+        old.iter().for_each(|old| old.retire());
         result
     }
 
@@ -120,7 +93,7 @@ impl Registry {
     fn attempt(&self, name: &str, folder: &Path, old: Option<&Plugin>) -> Result<Outcome> {
         let declaration = folder::declaration(folder);
         let same_release = jvm::manifest::require_this_release("it", declaration.shipped_with.as_deref());
-        let plugin = match same_release.and_then(|()| self.load(self.jvm()?, name, folder, old)) {
+        let plugin = match same_release.and_then(|()| Plugin::load(self.jvm()?, &self.config, name, folder, old)) {
             Err(error) if error.kind() == ErrorKind::ResourceExhausted => return Err(error),
             loaded => loaded.map_err(|error| {
                 let error = error.with_kind(ErrorKind::PluginFailed).at(name, "");
@@ -130,39 +103,6 @@ impl Registry {
             }),
         };
         Ok(Outcome { declaration, plugin })
-    }
-
-    fn load(&self, jvm: &'static Jvm, name: &str, folder: &Path, old: Option<&Plugin>) -> Result<Arc<Plugin>> {
-        let mut request = Encoder::default();
-        request.text(name).text(&self.config.home().to_string_lossy()).text(&folder.to_string_lossy());
-        request.text(&self.config.time_zone).count(self.config.planning_threads);
-        request.optional_number(self.config.plugin_cache_size).count(API_VERSION.0).count(API_VERSION.1);
-        let file_systems = jvm::file_system_jars(&self.config);
-        request.text(&self.config.jni_plugin_hadoop_conf_dir.to_string_lossy()).count(file_systems.len());
-        for jar in file_systems {
-            request.text(&jar.to_string_lossy());
-        }
-        let route = Arc::new(Route::new(name, self.config.max_stuck_calls));
-        let call = RunningCall::new(Arc::clone(&route) as _, None);
-        call.end_after(
-            LOADING_PATIENCE,
-            Error::new(ErrorKind::TimedOut, format!("it did not start in {LOADING_PATIENCE:?}")),
-        );
-        let outcome = jvm.invoke(Invocation::new(Operation::LoadPlugin, 0).request(request).watched(&call));
-        let handle = outcome.created.map(|id| Handle::new(jvm, id, Arc::clone(&route), None, Secrets::default()));
-        let mut reply = call.ended_by().map_or(outcome.reply, Err)?;
-        // Counters go on from where they were.
-        let meter = |factory: &str| {
-            let earlier = old.and_then(|old| old.factories.iter().find(|(name, ..)| name == factory));
-            earlier.map(|(.., meter)| Arc::clone(meter)).unwrap_or_default()
-        };
-        let mut factories = Vec::new();
-        for kind in FactoryKind::ALL {
-            factories
-                .extend(reply.list(jvm::Decoder::text)?.into_iter().map(|name| (name.clone(), kind, meter(&name))));
-        }
-        let handle = handle.ok_or_else(jvm::Decoder::malformed)?;
-        Ok(Arc::new(Plugin { route, handle, factories, dependants: Mutex::new(Some(Vec::new())) }))
     }
 
     /// The version of the plugin that is loaded, or that would be. Starts no JVM.
@@ -205,78 +145,12 @@ impl Registry {
 
 impl Outcome {
     fn status(&self, name: &str) -> PluginStatus {
-        let factories = self.plugin.iter().flat_map(|plugin| &plugin.factories);
         PluginStatus {
             name: name.to_owned(),
             state: if self.plugin.is_ok() { PluginState::Ready } else { PluginState::Failed },
             declared_api_version: self.declaration.api_version.clone(),
             error: self.plugin.as_ref().err().map(Error::to_string),
-            factories: factories
-                .map(|(name, kind, meter)| FactoryStatus { name: name.clone(), kind: *kind, usage: meter.read() })
-                .collect(),
+            factories: self.plugin.as_ref().map(|plugin| plugin.factory_statuses()).unwrap_or_default(),
         }
-    }
-}
-
-impl Plugin {
-    pub(crate) fn name(&self) -> &str {
-        &self.route.plugin
-    }
-
-    /// False when it has been replaced already.
-    pub(super) fn forget_at_reload(&self, dependant: Weak<dyn Forget>) -> bool {
-        let mut dependants = self.dependants.lock();
-        let Some(dependants) = dependants.as_mut() else { return false };
-        dependants.retain(|other| other.strong_count() > 0);
-        dependants.push(dependant);
-        true
-    }
-
-    pub(crate) fn factory(self: &Arc<Self>, name: &str, kind: FactoryKind) -> Result<Factory> {
-        match self.factories.iter().find(|factory| factory.0 == name && factory.1 == kind) {
-            Some((_, _, meter)) => Ok(Factory {
-                plugin: Arc::clone(self),
-                route: Arc::new(self.route.to_factory(name, Arc::clone(meter))),
-            }),
-            None => {
-                let known = listing(self.factories.iter().map(|(name, kind, _)| format!("{name} (a {kind} factory)")));
-                let message = format!("plugin {} has no {kind} factory {name:?}; it has: {known}", self.name());
-                Err(Error::new(ErrorKind::NotFound, message).at(self.name(), ""))
-            }
-        }
-    }
-
-    /// The factory of the usual name, or else the plugin's only one of that kind.
-    pub(crate) fn usual_factory(self: &Arc<Self>, usual: &str, kind: FactoryKind) -> Result<Factory> {
-        let of_kind: Vec<&str> = self.factories.iter().filter(|it| it.1 == kind).map(|it| it.0.as_str()).collect();
-        self.factory(if let [only] = of_kind[..] { only } else { usual }, kind)
-    }
-}
-
-impl Factory {
-    pub(crate) fn name(&self) -> &str {
-        &self.route.factory
-    }
-
-    pub(crate) fn plugin(&self) -> &Arc<Plugin> {
-        &self.plugin
-    }
-
-    /// For a user's function: errors name it, its use is counted apart as well, and its calls may be stopped.
-    pub(crate) fn for_function(&self, name: &str, meter: Arc<Meter>) -> Self {
-        Self { plugin: Arc::clone(&self.plugin), route: Arc::new(self.route.to_function(name, meter)) }
-    }
-
-    /// A call that makes something from properties. Their secrets are masked for as long as that lives.
-    pub(crate) fn call<'a>(
-        &'a self,
-        operation: Operation,
-        properties: &[(String, String)],
-        more: &Encoder,
-        query: Option<&'a Query>,
-    ) -> Call<'a> {
-        let mut request = Encoder::default();
-        request.text(&self.route.factory).properties(properties).append(more);
-        Call::new(&self.plugin.handle, &self.route, operation, query).request(request).holding(Secrets::of(properties))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::registry::Plugin;
+use super::loaded::Plugin;
 
 pub(super) trait Forget: Send + Sync {
     fn forget(&self);

@@ -4,6 +4,7 @@ mod activity;
 mod adapters;
 mod answer;
 mod around;
+mod budget;
 #[cfg(feature = "server")]
 pub(crate) mod cluster;
 mod commands;
@@ -20,7 +21,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use datafusion::error::Result;
-use datafusion::execution::memory_pool::{MemoryConsumer, MemoryReservation};
 use datafusion::prelude::{DataFrame, SessionContext};
 use parking_lot::Mutex;
 
@@ -34,8 +34,9 @@ pub(crate) use {
 };
 
 use crate::api::Sunda;
-use crate::query::{MemoryBudget, Query};
+use crate::query::Query;
 use activity::Activity;
+use budget::PoolBudget;
 use definitions::Registry;
 
 /// DataFusion's SQL, plus the statements that define Java functions, catalogs and external tables.
@@ -87,9 +88,8 @@ impl Session {
 
     /// A query with the `query_timeout` setting, whose native memory counts toward the context's memory pool.
     pub fn query(&self) -> Query {
-        let reservation = MemoryConsumer::new("Java batches").register(&self.context.runtime_env().memory_pool);
-        let assured = self.sunda.config().batch_bytes as usize * ASSURED_BATCHES;
-        self.sunda.query().memory(Arc::new(PoolBudget { reservation, assured })).build()
+        let budget = PoolBudget::new(&self.context.runtime_env().memory_pool, self.sunda.config().batch_bytes);
+        self.sunda.query().memory(Arc::new(budget)).build()
     }
 
     #[cfg(feature = "server")]
@@ -106,28 +106,6 @@ impl Session {
 impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Session").field("sunda", &self.sunda).finish_non_exhaustive()
-    }
-}
-
-const ASSURED_BATCHES: usize = 4;
-
-struct PoolBudget {
-    reservation: MemoryReservation,
-    /// This much is counted but never refused. A sort fills the pool before it spills, and would starve its own scan.
-    assured: usize,
-}
-
-impl MemoryBudget for PoolBudget {
-    fn reserve(&self, bytes: usize) -> Result<(), String> {
-        if self.reservation.size() + bytes <= self.assured {
-            self.reservation.grow(bytes);
-            return Ok(());
-        }
-        self.reservation.try_grow(bytes).map_err(|error| format!("{}; raise query_memory_size", error.message()))
-    }
-
-    fn release(&self, bytes: usize) {
-        self.reservation.shrink(bytes);
     }
 }
 

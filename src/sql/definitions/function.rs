@@ -1,20 +1,17 @@
 //! One signature of a function that SQL has defined.
 
-use std::fmt::Write;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use datafusion::common::utils::quote_identifier;
 use datafusion::logical_expr::Volatility;
 
 use super::{Origin, expand, plugin_name};
 use crate::api::Sunda;
 use crate::error::{Error, Result, listing};
-use crate::exchange::sql_name;
 use crate::function::{DEFAULT_PLUGIN, Function, FunctionKind};
 use crate::plugin::Properties;
 use crate::secrets::mask_value;
-use crate::sql::syntax::{FunctionDefinition, Parameters, Place, properties_clause};
+use crate::sql::syntax::{FunctionDefinition, Parameters, Place};
 
 /// The properties that the statement itself consumes. The rest reach the plugin.
 const HOST_PROPERTIES: [&str; 4] = ["type", "always_nullable", "volatility", "expiration_time"];
@@ -135,35 +132,6 @@ impl FunctionEntry {
     /// The statement that would create it, without its secrets.
     pub(in crate::sql) fn create_statement(&self) -> String {
         self.definition.to_sql(&self.place, mask_value)
-    }
-}
-
-impl FunctionDefinition {
-    /// The statement that would create it, with each property's value as `show` gives it.
-    pub(in crate::sql) fn to_sql(&self, place: &Place, show: impl Fn(&str, &str) -> String) -> String {
-        let name = quote_identifier(&self.name.name);
-        let kind = match self.kind {
-            Some(FunctionKind::Aggregate) => "AGGREGATE ",
-            Some(FunctionKind::Table) => "TABLE ",
-            _ => "",
-        };
-        let mut sql = match place {
-            Place::Global => format!("CREATE GLOBAL {kind}FUNCTION {name}"),
-            Place::Database(database) => format!("CREATE {kind}FUNCTION {}.{name}", quote_identifier(database)),
-        };
-        let mut properties: Vec<_> = self.properties.iter().map(|(key, value)| (key, show(key, value))).collect();
-        let _ = match &self.signature {
-            Some((parameters, result)) => write!(sql, "{parameters} RETURNS {}", sql_name(result)),
-            None => write!(sql, " AS '{}'", properties.remove(0).1.replace('\'', "''")),
-        };
-        sql + &properties_clause(properties)
-    }
-}
-
-impl std::fmt::Display for Parameters {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let names = self.types.iter().map(sql_name).chain(self.variadic.then(|| "...".to_owned()));
-        write!(f, "({})", names.collect::<Vec<_>>().join(", "))
     }
 }
 

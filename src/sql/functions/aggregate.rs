@@ -100,7 +100,7 @@ impl AggregateUDFImpl for JavaAggregate {
 
     /// The result over no rows, which a correlated subquery needs for outer rows that match none.
     fn default_value(&self, result: &DataType) -> Result<ScalarValue> {
-        let types = self.planned.0.lock().iter().find(|(_, planned)| planned == result).map(|(types, _)| types.clone());
+        let types = self.planned.all().into_iter().find(|(_, planned)| planned == result).map(|(types, _)| types);
         let bound =
             self.bind(&types.ok_or_else(|| Error::internal("an aggregate was never planned with this type"))?)?;
         ScalarValue::try_from_array(&blocking(|| bound.function.groups()?.emit_results(1))?, 0)

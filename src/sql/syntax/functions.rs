@@ -1,11 +1,15 @@
 //! Statements about functions, in Doris's, StarRocks's and Hive's forms.
 
+use std::fmt::Write;
+
 use arrow::datatypes::DataType;
+use datafusion::common::utils::quote_identifier;
 
 use super::cursor::{Cursor, require_distinct};
 use super::types::data_type;
-use super::{Command, Creation, FunctionDefinition, FunctionName, Parameters, Place, Show};
+use super::{Command, Creation, FunctionDefinition, FunctionName, Parameters, Place, Show, properties_clause};
 use crate::error::{Error, Result};
+use crate::exchange::sql_name;
 use crate::function::FunctionKind;
 use crate::plugin::Properties;
 
@@ -114,4 +118,33 @@ fn parameters(cursor: &mut Cursor<'_>) -> Result<Option<Parameters>> {
         parameters.types.push(data_type(cursor)?);
     }
     Ok(Some(parameters))
+}
+
+impl FunctionDefinition {
+    /// The statement that would create it, with each property's value as `show` gives it.
+    pub(in crate::sql) fn to_sql(&self, place: &Place, show: impl Fn(&str, &str) -> String) -> String {
+        let name = quote_identifier(&self.name.name);
+        let kind = match self.kind {
+            Some(FunctionKind::Aggregate) => "AGGREGATE ",
+            Some(FunctionKind::Table) => "TABLE ",
+            _ => "",
+        };
+        let mut sql = match place {
+            Place::Global => format!("CREATE GLOBAL {kind}FUNCTION {name}"),
+            Place::Database(database) => format!("CREATE {kind}FUNCTION {}.{name}", quote_identifier(database)),
+        };
+        let mut properties: Vec<_> = self.properties.iter().map(|(key, value)| (key, show(key, value))).collect();
+        let _ = match &self.signature {
+            Some((parameters, result)) => write!(sql, "{parameters} RETURNS {}", sql_name(result)),
+            None => write!(sql, " AS '{}'", properties.remove(0).1.replace('\'', "''")),
+        };
+        sql + &properties_clause(properties)
+    }
+}
+
+impl std::fmt::Display for Parameters {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names = self.types.iter().map(sql_name).chain(self.variadic.then(|| "...".to_owned()));
+        write!(f, "({})", names.collect::<Vec<_>>().join(", "))
+    }
 }

@@ -176,7 +176,7 @@ impl Creation {
 }
 
 /// ` PROPERTIES (...)`, or nothing when there are none.
-pub(super) fn properties_clause(properties: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> String {
+fn properties_clause(properties: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> String {
     let quote = |text: &str| format!("\"{}\"", text.replace('"', "\"\""));
     let pairs: Vec<String> =
         properties.into_iter().map(|(key, value)| format!("{} = {}", quote(key.as_ref()), quote(&value))).collect();

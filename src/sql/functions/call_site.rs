@@ -1,0 +1,193 @@
+//! The calls of one function that are written alike, and the signature that they resolve to.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use arrow::array::ArrayRef;
+use arrow::datatypes::{DataType, FieldRef};
+use datafusion::common::ScalarValue;
+use datafusion::logical_expr::{Expr, Signature, TypeSignature, Volatility};
+
+use super::{PerTypes, coercion};
+use crate::api::Sunda;
+use crate::error::Result;
+use crate::exchange::{Argument, canonical, convert};
+use crate::function::{Function, Parameter};
+use crate::sql::definitions::FunctionEntry;
+
+/// A function as some calls write it: its name, its signatures, and the arguments that are literals.
+pub(in crate::sql) struct CallSite {
+    pub(in crate::sql) name: String,
+    target: Target,
+    constants: Vec<Option<ArrayRef>>,
+    resolved: PerTypes<Resolution>,
+}
+
+enum Target {
+    Defined(Vec<Arc<FunctionEntry>>, Sunda),
+    /// From the Rust API, for an engine with its own SQL.
+    Given(Function),
+    /// On a worker, which has only what its coordinator resolved.
+    #[cfg(feature = "server")]
+    Resolved(Volatility),
+}
+
+/// A call whose argument types are known.
+#[derive(Clone, Debug)]
+pub(in crate::sql) struct Resolution {
+    pub(in crate::sql) function: Function,
+    pub(in crate::sql) parameters: Vec<Parameter>,
+    pub(in crate::sql) declared_result: Option<DataType>,
+    pub(in crate::sql) nullable: bool,
+}
+
+#[cfg(feature = "server")]
+impl CallSite {
+    pub(in crate::sql) fn resolved(
+        name: String,
+        is_volatile: bool,
+        resolutions: Vec<(Vec<DataType>, Resolution)>,
+    ) -> Self {
+        let volatility = if is_volatile { Volatility::Volatile } else { Volatility::Stable };
+        Self { name, target: Target::Resolved(volatility), constants: Vec::new(), resolved: resolutions.into() }
+    }
+
+    /// For each list of argument types that planning has met.
+    pub(in crate::sql) fn resolutions(&self) -> Vec<(Vec<DataType>, Resolution)> {
+        self.resolved.all()
+    }
+
+    pub(in crate::sql) fn is_volatile(&self) -> bool {
+        self.signature().volatility == Volatility::Volatile
+    }
+}
+
+impl CallSite {
+    pub(in crate::sql) fn new(
+        name: String,
+        candidates: Vec<Arc<FunctionEntry>>,
+        constants: Vec<Option<ArrayRef>>,
+        sunda: Sunda,
+    ) -> Self {
+        Self { name, target: Target::Defined(candidates, sunda), constants, resolved: PerTypes::default() }
+    }
+
+    pub(in crate::sql) fn given(name: &str, function: Function) -> Self {
+        Self {
+            name: name.to_owned(),
+            target: Target::Given(function),
+            constants: Vec::new(),
+            resolved: PerTypes::default(),
+        }
+    }
+
+    /// Within one statement, a name always means the same function.
+    pub(in crate::sql) fn is_like(&self, other: &Self) -> bool {
+        self.name == other.name && self.constants == other.constants
+    }
+
+    /// It takes any arguments as they are, since [`Self::resolve`] chooses and converts without losing anything.
+    pub(super) fn signature(&self) -> Signature {
+        let volatility = match &self.target {
+            Target::Defined(candidates, _) => {
+                candidates.iter().map(|it| it.volatility()).max().unwrap_or(Volatility::Volatile)
+            }
+            Target::Given(_) => Volatility::Volatile,
+            #[cfg(feature = "server")]
+            Target::Resolved(volatility) => *volatility,
+        };
+        Signature::one_of(vec![TypeSignature::Nullary, TypeSignature::VariadicAny], volatility)
+    }
+
+    /// A literal is named as it is bound, so that calls of different overloads get different names.
+    pub(super) fn column_name(&self, arguments: &[Expr]) -> String {
+        let name = |(position, argument): (usize, &Expr)| {
+            let literal = self.constants.get(position).and_then(|it| ScalarValue::try_from_array(it.as_ref()?, 0).ok());
+            literal.map_or_else(|| argument.schema_name().to_string(), |literal| format!("{literal:?}"))
+        };
+        format!("{}({})", self.name, arguments.iter().enumerate().map(name).collect::<Vec<_>>().join(","))
+    }
+
+    /// Chooses the signature. Uses no Java.
+    pub(super) fn resolve(&self, types: &[DataType]) -> Result<Resolution> {
+        self.resolved.get_or_make(types, || self.choose(types))
+    }
+
+    fn choose(&self, types: &[DataType]) -> Result<Resolution> {
+        let argument = |(position, data_type): (usize, &DataType)| match self.constants.get(position) {
+            Some(Some(value)) => Ok(Parameter::Constant(Arc::clone(value))),
+            _ => canonical(data_type).map(Parameter::Varying),
+        };
+        let in_function = |error: crate::Error| error.context(format_args!("function {}", self.name));
+        let arguments = types.iter().enumerate().map(argument).collect::<Result<Vec<_>>>().map_err(in_function)?;
+        match &self.target {
+            #[cfg(feature = "server")]
+            Target::Resolved(_) => {
+                Err(in_function(crate::Error::internal("the coordinator planned other argument types")))
+            }
+            Target::Given(function) => Ok(Resolution {
+                function: function.clone(),
+                parameters: arguments,
+                declared_result: None,
+                nullable: true,
+            }),
+            Target::Defined(candidates, sunda) => {
+                let (entry, parameters) =
+                    coercion::choose(candidates, &arguments, &sunda.config().time_zone).map_err(in_function)?;
+                let declared_result = entry.definition.signature.as_ref().map(|(_, result)| result.clone());
+                Ok(Resolution {
+                    function: entry.function(sunda)?,
+                    parameters,
+                    declared_result,
+                    nullable: entry.nullable,
+                })
+            }
+        }
+    }
+}
+
+impl Resolution {
+    /// The arguments in the signature's types. A literal is passed as it was bound, whatever DataFusion made of it.
+    pub(super) fn arguments(
+        &self,
+        site: &CallSite,
+        values: impl IntoIterator<Item = Argument>,
+    ) -> Result<Vec<Argument>> {
+        let argument = |(position, (parameter, value)): (usize, (&Parameter, Argument))| match parameter {
+            Parameter::Constant(literal) => Ok(Argument::constant(Arc::clone(literal))),
+            Parameter::Varying(data_type) => {
+                let in_argument = |error: crate::Error| {
+                    error.context(format_args!("function {}: argument {}", site.name, position + 1))
+                };
+                Ok(Argument { array: convert(&value.array, data_type).map_err(in_argument)?, ..value })
+            }
+        };
+        self.parameters.iter().zip(values).enumerate().map(argument).collect()
+    }
+}
+
+pub(super) fn types_of(fields: &[FieldRef]) -> Vec<DataType> {
+    fields.iter().map(|field| field.data_type().clone()).collect()
+}
+
+// DataFusion compares and hashes functions to find equal expressions. A site equals only itself.
+impl PartialEq for CallSite {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for CallSite {}
+
+impl Hash for CallSite {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl fmt::Debug for CallSite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
