@@ -15,4 +15,10 @@ public record Portable(Map<String, String> properties, Map<String, Path> files) 
         properties = Map.copyOf(properties);
         files = Map.copyOf(files);
     }
+
+    /** Shows no value, since some are secrets. */
+    @Override
+    public String toString() {
+        return "Portable" + properties.keySet() + files.keySet();
+    }
 }
