@@ -24,6 +24,8 @@
           <fork>true</fork>
           <compilerArgs combine.self="override">
             <arg>-XDignore.symbol.file</arg>
+            <!-- Bootstrapping invokedynamic for string concatenation would slow the first call. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-Xlint:all,-options</arg>
             <arg>-Werror</arg>
           </compilerArgs>

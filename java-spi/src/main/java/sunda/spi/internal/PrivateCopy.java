@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -14,6 +15,8 @@ import sunda.spi.PluginException;
 public final class PrivateCopy implements Closeable {
     /** The host removes this folder when the process ends. */
     private static final String SCRATCH = "sunda.scratch.dir";
+
+    private static final AtomicLong NAMED = new AtomicLong();
 
     /** Files and folders, each after its parent. */
     private final List<File> made = new ArrayList<>();
@@ -45,7 +48,7 @@ public final class PrivateCopy implements Closeable {
         try {
             Path copy = folder().resolve(original.getFileName());
             if (Files.exists(copy)) {
-                copy = own(Files.createTempDirectory(folder, "namesake-")).resolve(original.getFileName());
+                copy = own(newFolder(folder, "namesake-")).resolve(original.getFileName());
             }
             return Files.copy(original, own(copy));
         } catch (IOException e) {
@@ -58,18 +61,32 @@ public final class PrivateCopy implements Closeable {
 
     public synchronized Path folder() throws IOException {
         if (folder == null) {
-            folder = own(Files.createTempDirectory(scratch(), "sunda-code-"));
+            folder = own(newFolder(scratch(), "sunda-code-"));
         }
         return folder;
     }
 
     /** An empty file, for a copy that the caller makes and deletes. */
     public static Path newFile(String prefix, String suffix) throws IOException {
-        Path file = Files.createTempFile(scratch(), prefix, suffix);
-        if (System.getProperty(SCRATCH) == null) {
-            file.toFile().deleteOnExit();
+        if (isHosted()) {
+            return Files.createFile(scratch().resolve(uniqueName(prefix) + suffix));
         }
+        Path file = Files.createTempFile(scratch(), prefix, suffix);
+        file.toFile().deleteOnExit();
         return file;
+    }
+
+    private static Path newFolder(Path parent, String prefix) throws IOException {
+        return isHosted() ? Files.createDirectory(parent.resolve(uniqueName(prefix))) : Files.createTempDirectory(parent, prefix);
+    }
+
+    /** The host's folder is private, so names there need no secure random numbers, which are slow to start. */
+    private static String uniqueName(String prefix) {
+        return prefix + NAMED.incrementAndGet() + "-" + System.nanoTime();
+    }
+
+    private static boolean isHosted() {
+        return System.getProperty(SCRATCH) != null;
     }
 
     private static Path scratch() {
@@ -79,7 +96,7 @@ public final class PrivateCopy implements Closeable {
     private Path own(Path path) {
         File file = path.toFile();
         made.add(file);
-        if (System.getProperty(SCRATCH) == null) {
+        if (!isHosted()) {
             file.deleteOnExit();
         }
         return path;
