@@ -61,6 +61,7 @@ fn plugin(status: &PluginStatus) -> Value {
         "stuckCalls": status.factories.iter().map(|factory| factory.usage.stuck_calls).sum::<u64>(),
         "catalogs": factories(FactoryKind::Catalog),
         "scanners": factories(FactoryKind::Scanner),
+        "writers": factories(FactoryKind::Writer),
         "udfExecutors": factories(FactoryKind::Function),
     })
 }

@@ -50,6 +50,8 @@ fn watching_starts_no_jvm_and_the_status_keeps_one_shape() {
     );
     assert_eq!(plugin(&after, "probe")["scanners"], json!(["rows", "fact"]));
     assert_says(&plugin(&after, "throws")["error"], &["no licence"]);
+    backend.sql("COPY (SELECT 1) TO 'one.csv' OPTIONS ('writer_class' 'java-writer:local-file')");
+    assert_eq!(plugin(&backend.json("/api/jni_plugin_status"), "java-writer")["writers"], json!(["local-file"]));
     assert_says(std::fs::read_to_string(backend.home.join("log/gc.log")).unwrap(), &["[gc"]);
 
     let off = Backend::start(&["enable_java_support=false"]).json("/api/jni_plugin_status");
