@@ -9,12 +9,13 @@
   </parent>
   <artifactId>sunda-servers</artifactId>
   <packaging>pom</packaging>
-  <description>The Java servers that bin/lake-servers starts. Each module writes its class path to target/classpath.</description>
+  <description>The Java servers that the tests use. Each module writes its class path to target/classpath.</description>
 
   <modules>
     <module>hdfs</module>
     <module>hive2</module>
     <module>hive4</module>
+    <module>iceberg-rest</module>
   </modules>
 
   <dependencies>

@@ -1,7 +1,7 @@
 //! The `sunda` program, as a user runs it.
 
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use sunda::arrow::ipc::reader::StreamReader;
@@ -11,9 +11,13 @@ use crate::support::*;
 
 /// The program, on a new installation of its own.
 pub(crate) fn program() -> Command {
+    program_at(&new_home())
+}
+
+pub(crate) fn new_home() -> PathBuf {
     let folder = new_folder();
     std::os::unix::fs::symlink(home().join("lib"), folder.join("lib")).unwrap();
-    program_at(&folder)
+    folder
 }
 
 pub(crate) fn program_at(home: &Path) -> Command {

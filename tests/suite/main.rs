@@ -6,6 +6,7 @@ mod batches;
 mod catalogs;
 mod containment;
 mod functions;
+mod layers;
 mod lifecycle;
 mod logging;
 mod metrics;
@@ -21,6 +22,8 @@ mod sql;
 
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod installing;
 #[cfg(feature = "cli")]
 mod layout;
 #[cfg(feature = "cli")]

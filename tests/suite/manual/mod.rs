@@ -1,65 +1,72 @@
-//! The manual's commands, as a reader would type them, and what an installation of another release is told.
+//! The manual's commands and SQL, as a reader would type them. `server/manual.rs` has those that start servers.
 
-use std::path::{Path, PathBuf};
+mod statements;
+
+use std::path::Path;
 use std::process::Command;
 
-use crate::cli::{failure, program, program_at, stdout};
+use crate::cli::{new_home, program_at, stdout};
 use crate::support::*;
 
+/// The pages whose examples a test runs. `bin/test` runs the README's first commands, and `packaging/try-install`
+/// those of the page on installing.
+const TRIED_SQL: &str = "README functions hive hive-functions hudi iceberg jdbc lakes max-compute paimon trino writing";
+const TRIED_COMMANDS: &str = "README cluster install plugins reloading server trino";
+
 /// The contents of a page's fenced blocks of one language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
+pub(crate) fn blocks(page: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(root().join(page)).unwrap();
     let fenced = text.split("```").skip(1).step_by(2);
     fenced.filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.to_owned())).collect()
 }
 
-fn copy_of(folder: &Path) -> PathBuf {
-    let copy = new_folder().join("copy");
-    stdout(Command::new("cp").arg("-r").args([folder, &copy]));
-    copy
+/// Fails on an address that is left and is not loopback, so that a changed example never sends a test elsewhere.
+#[track_caller]
+pub(crate) fn with_replaced(example: String, replacements: &[(impl AsRef<str>, impl AsRef<str>)]) -> String {
+    let replaced =
+        replacements.iter().fold(example, |text, (theirs, ours)| text.replace(theirs.as_ref(), ours.as_ref()));
+    let is_local = |rest: &str| ["127.0.0.1:", "/", "lake/"].iter().any(|start| rest.starts_with(start));
+    assert!(replaced.split("://").skip(1).all(is_local) && !replaced.contains("10.0.0."), "{replaced}");
+    replaced
+}
+
+/// Runs commands in an installation, which gets the program as `bin/sunda` and on the path.
+pub(crate) fn shell_in(home: &Path, commands: &str) -> Command {
+    let program = program_at(home);
+    if !home.join("bin").exists() {
+        std::fs::create_dir(home.join("bin")).unwrap();
+        std::os::unix::fs::symlink(program.get_program(), home.join("bin/sunda")).unwrap();
+    }
+    let path = format!("{}/bin:{}/bin:{}", text(home), text(java_home()), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("bash");
+    shell.envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    shell.args(["-euc", commands]).current_dir(home).env("PATH", path).env("no_proxy", "127.0.0.1");
+    shell
+}
+
+fn copy(original: &Path, copy: &Path) {
+    std::fs::create_dir_all(copy.parent().unwrap()).unwrap();
+    stdout(Command::new("cp").arg("-r").args([original, copy]));
+}
+
+#[test]
+fn every_page_with_commands_or_sql_is_tried() {
+    let docs =
+        root().join("docs").read_dir().unwrap().map(|page| format!("docs/{}", page.unwrap().file_name().display()));
+    let pages: Vec<String> = docs.chain(["README.md".to_owned()]).collect();
+    for (language, tried) in [("sql", TRIED_SQL), ("sh", TRIED_COMMANDS)] {
+        let with_examples = pages.iter().filter(|page| !blocks(page, language).is_empty());
+        let mut names: Vec<_> = with_examples.map(|page| text(Path::new(page).file_stem().unwrap())).collect();
+        names.sort();
+        assert_eq!(names.join(" "), tried);
+    }
 }
 
 #[test]
 fn the_page_on_plugins_leads_from_nothing_to_select() {
-    let installation = new_folder();
-    std::os::unix::fs::symlink(home().join("lib"), installation.join("lib")).unwrap();
-    let programs = Path::new(env!("CARGO_BIN_EXE_sunda")).parent().unwrap();
-    let path = format!("{}:{}/bin:{}", text(programs), text(java_home()), std::env::var("PATH").unwrap());
-    let mut shell = Command::new("bash");
-    shell
-        .args(["-euc", &blocks("docs/plugins.md", "sh").concat()])
-        .current_dir(copy_of(&root().join("examples/plugin")));
-    let output = stdout(shell.env("SUNDA_HOME", installation).env("PATH", path));
+    let (home, example) = (new_home(), new_folder().join("plugin"));
+    copy(&root().join("examples/plugin"), &example);
+    let mut shell = shell_in(&home, &blocks("docs/plugins.md", "sh").concat());
+    let output = stdout(shell.current_dir(example).env_remove("SUNDA_JNI_PLUGIN_DIR"));
     assert_says(output, &["lines: ok", &blocks("docs/plugins.md", "text")[0]]);
-}
-
-#[test]
-fn the_readmes_sql_prints_the_readmes_rows() {
-    let mut command = program();
-    command.args(["sql", "-c", &blocks("README.md", "sql")[0]]).current_dir(root().join("examples/shop/target"));
-    assert_eq!(stdout(&mut command), blocks("README.md", "text")[0]);
-}
-
-#[test]
-fn jars_of_another_release_say_so() {
-    let (installation, plugins) = (new_folder(), new_folder());
-    let manifest = "Sunda-Plugin-Api-Version: 1.0\nSunda-Release: 0.0.9\n";
-    deploy(&plugins, "old", &[]);
-    pack(&plugins.join("old/old.jar"), manifest, &jar("probe").with_extension(""));
-    let error = sunda_with(&[("jni_plugin_dir", &text(&plugins))]).load_plugin("old").unwrap_err();
-    assert_says(error, &["plugin old failed to load: it is of Sunda 0.0.9", "sunda plugin install"]);
-
-    deploy(&installation, "lib/jni/spi", &[home().join("lib/jni/spi/sunda-spi.jar")]);
-    pack(&installation.join("lib/jni/spi/sunda-bootstrap.jar"), manifest, &new_folder());
-    let error = failure(program_at(&installation).args(["plugin", "list", "--load"]));
-    assert_says(error, &["sunda-bootstrap.jar is of Sunda 0.0.9, and the program of", env!("CARGO_PKG_VERSION")]);
-}
-
-#[test]
-fn installing_names_the_shipped_plugins_and_what_it_needs() {
-    assert_says(
-        failure(program().args(["plugin", "install", "jbdc"])),
-        &["no plugin \"jbdc\"", "java-udf, java-writer, jdbc"],
-    );
-    assert_says(failure(program().args(["plugin", "install", "jdbc"]).env("PATH", "/absent")), &["apt install maven"]);
 }

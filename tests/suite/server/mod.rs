@@ -6,13 +6,14 @@ mod clients;
 mod cluster;
 mod compatibility;
 mod definitions;
+mod manual;
 mod monitoring;
 mod queries;
 
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
-use crate::cli::{failure, program_at, stdout};
+use crate::cli::{failure, new_home, program_at, stdout};
 use crate::support::*;
 
 pub(crate) struct Backend {
@@ -30,12 +31,6 @@ fn serve_command(home: &std::path::Path, settings: &[&str]) -> Command {
     command
 }
 
-fn new_home() -> PathBuf {
-    let folder = new_folder();
-    std::os::unix::fs::symlink(home().join("lib"), folder.join("lib")).unwrap();
-    folder
-}
-
 /// Writes `cert.pem` and `key.pem`, for 127.0.0.1.
 fn make_certificate(folder: &std::path::Path) {
     let request = "req -x509 -newkey rsa:2048 -nodes -days 2 -keyout key.pem -out cert.pem -subj /CN=test \
@@ -49,8 +44,13 @@ impl Backend {
     }
 
     fn start_in(home: PathBuf, settings: &[&str]) -> Self {
+        let command = serve_command(&home, settings);
+        Self::spawn(home, command)
+    }
+
+    fn spawn(home: PathBuf, mut command: Command) -> Self {
         let output = home.join("stderr");
-        let process = serve_command(&home, settings).stderr(std::fs::File::create(&output).unwrap()).spawn().unwrap();
+        let process = command.stderr(std::fs::File::create(&output).unwrap()).spawn().unwrap();
         let mut backend = Self { process, home, http: String::new(), flight: String::new() };
         let said = || std::fs::read_to_string(&output).unwrap();
         eventually("the server is up", || {

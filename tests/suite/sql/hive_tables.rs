@@ -8,16 +8,26 @@ use super::Sql;
 use crate::metrics::{scrape, series};
 use crate::support::*;
 
-/// A catalog `h` with the table `h.{database}.t`: 40 partitions of 2 files of 5 rows. Gives the table and its folder.
-fn with_table(metastore: u8, database: &str) -> (Sql, String, PathBuf) {
-    let port = std::env::var(format!("TEST_METASTORE_{metastore}_PORT")).expect("run the tests with bin/test");
-    let (uri, folder) = (format!("thrift://127.0.0.1:{port}"), new_folder());
-    let database = format!("{database}_{}", std::process::id());
+pub(crate) fn metastore_uri(version: u8) -> String {
+    let port = std::env::var(format!("TEST_METASTORE_{version}_PORT")).expect("run the tests with bin/test");
+    format!("thrift://127.0.0.1:{port}")
+}
+
+/// A table of 40 partitions of 2 files of 5 rows. Gives its folder.
+pub(crate) fn write_table(uri: &str, database: &str, name: &str) -> PathBuf {
+    let folder = new_folder();
     let mut java = Command::new(java_home().join("bin/java"));
     java.args(["-XX:TieredStopAtLevel=1", "-cp"]).arg(root().join("benches/lake/hive/target/lib/*"));
-    java.args(["sunda.bench.lake.Main", "write", &uri, &database, "t", &text(&folder), "40", "2", "5"]);
+    java.args(["sunda.bench.lake.Main", "write", uri, database, name, &text(&folder), "40", "2", "5"]);
     let output = java.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    folder
+}
+
+/// A catalog `h` with such a table. Gives the table and its folder.
+fn with_table(metastore: u8, database: &str) -> (Sql, String, PathBuf) {
+    let (uri, database) = (metastore_uri(metastore), format!("{database}_{}", std::process::id()));
+    let folder = write_table(&uri, &database, "t");
     let sql = Sql::new();
     sql.run(&format!("CREATE CATALOG h PROPERTIES ('type' = 'hive', 'hive.metastore.uris' = '{uri}')"));
     (sql, format!("h.{database}.t"), folder)

@@ -11,7 +11,7 @@ use crate::support::*;
 const FORMATS: [&str; 3] = ["paimon", "hudi", "iceberg"];
 
 /// The benchmark's table of each format, with ids 0 to 19,999, from the format's own writer.
-fn table(format: &str) -> PathBuf {
+pub(crate) fn table(format: &str) -> PathBuf {
     static WAREHOUSES: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = scratch().join("lakes");
         let write = |format: &str| {
