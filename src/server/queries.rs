@@ -31,9 +31,16 @@ pub(super) struct Queries {
 
 #[derive(Default)]
 struct State {
-    /// By id, each with the ticket that it serves, if any.
-    running: HashMap<u64, (Query, Option<String>)>,
+    /// By id.
+    running: HashMap<u64, Running>,
     cancelled_tickets: VecDeque<String>,
+}
+
+struct Running {
+    query: Query,
+    ticket: Option<String>,
+    /// It takes no place under the limit, or watching a server would turn its queries away.
+    is_control: bool,
 }
 
 /// What a client asked for.
@@ -127,22 +134,21 @@ impl Queries {
         if self.is_draining() && request.ticket.is_none() && !is_control {
             return Err(Error::new(ErrorKind::ShuttingDown, "the server is shutting down; try again, or try another"));
         }
-        if state.running.len() >= limit && !is_control {
+        if !is_control && state.running.values().filter(|other| !other.is_control).count() >= limit {
             let message = format!("{limit} queries are running; try again later, or raise max_concurrent_queries");
             return Err(Error::new(ErrorKind::ResourceExhausted, message));
         }
-        state.running.insert(query.id(), (query.clone(), request.ticket.map(str::to_owned)));
+        state.running.insert(
+            query.id(),
+            Running { query: query.clone(), ticket: request.ticket.map(str::to_owned), is_control },
+        );
         Ok(Admission(Arc::clone(&self.state), query.id()))
     }
 
     /// Ends whatever serves a ticket, now or later.
     pub(super) fn cancel_ticket(&self, ticket: &str) {
         let mut state = self.state.lock();
-        state
-            .running
-            .values()
-            .filter(|(_, served)| served.as_deref() == Some(ticket))
-            .for_each(|(query, _)| query.cancel());
+        state.running.values().filter(|it| it.ticket.as_deref() == Some(ticket)).for_each(|it| it.query.cancel());
         if state.cancelled_tickets.len() == MAX_CANCELLED_TICKETS {
             state.cancelled_tickets.pop_front();
         }
@@ -165,7 +171,7 @@ impl Queries {
             }
         };
         let _ = tokio::time::timeout(timeout, idle).await;
-        self.state.lock().running.values().for_each(|(query, _)| query.cancel());
+        self.state.lock().running.values().for_each(|it| it.query.cancel());
     }
 
     pub(super) fn update_gauges(&self) {

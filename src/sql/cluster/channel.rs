@@ -21,6 +21,7 @@ use tonic::codegen::http::{HeaderMap, HeaderValue};
 use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use url::Url;
 
+use super::statistics::{blank_statistics, with_statistics};
 use crate::api::Sunda;
 use crate::config::Config;
 use crate::error::{Error, ErrorKind};
@@ -135,8 +136,9 @@ impl WorkerChannel for Named {
         metrics: ExecutionPlanMetricsSet,
         context: &Arc<TaskContext>,
     ) -> Result<BoxStream<'static, Result<WorkerToCoordinatorMsg>>> {
+        let blank = blank_statistics(&plan)?;
         let replies = self.inner.coordinator_channel(headers, plan, units, metrics, context).await;
-        Ok(replies.map_err(self.namer())?.map_err(self.namer()).boxed())
+        Ok(with_statistics(replies.map_err(self.namer())?, blank).map_err(self.namer()).boxed())
     }
 
     async fn execute_task(

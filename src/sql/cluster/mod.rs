@@ -15,6 +15,7 @@ mod messages;
 mod run;
 mod scan;
 mod shipment;
+mod statistics;
 mod worker;
 
 #[cfg(feature = "cli")]

@@ -50,11 +50,12 @@ impl Run {
         }
     }
 
-    /// The library waits without end for those of a task that a `LIMIT` kept from starting.
+    /// The library waits without end for those of a worker that is lost after the last row.
     async fn limit_wait_for_statistics(self: Arc<Self>) {
         self.ended().await;
         tokio::time::sleep(STATISTICS_PATIENCE).await;
-        self.query.end(Error::new(ErrorKind::TimedOut, "a worker sent no statistics; try again, or without a LIMIT"));
+        self.query
+            .end(Error::new(ErrorKind::TimedOut, "a worker sent no statistics; check that all are up, and try again"));
     }
 
     pub(super) async fn ended(&self) {

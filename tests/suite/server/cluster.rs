@@ -99,6 +99,8 @@ fn every_kind_of_function_runs_on_the_workers_with_the_answers_of_one_process() 
         analysis,
         &["Stage 1", "Stage 2", "JavaScanExec: plugin=probe", "probe_batches=10", "partitions_total=10"],
     );
+    let unstarted = coordinator.sql("EXPLAIN ANALYZE SELECT 1 AS k UNION ALL SELECT id % 7 FROM n GROUP BY 1 LIMIT 1");
+    assert_says(unstarted, &["Stage 1", "JavaScanExec: plugin=probe"]);
     eventually("the workers are idle", || [&one, &two].iter().all(|it| it.metric("sunda_queries_running") == 0.0));
 }
 

@@ -88,9 +88,14 @@ impl Backend {
 
     /// Starts a statement, and gives its client and, once it is listed, its row of `SHOW QUERIES`.
     fn begin(&self, statement: &str, listed_with: &str) -> (Child, Vec<String>) {
-        let client = self.client(statement).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut client = self.client(statement).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut row = None;
         eventually("the query is listed", || {
+            assert!(
+                client.try_wait().unwrap().is_none(),
+                "{}",
+                std::io::read_to_string(client.stderr.take().unwrap()).unwrap()
+            );
             row = self
                 .sql("SHOW QUERIES")
                 .lines()

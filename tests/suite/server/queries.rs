@@ -30,6 +30,15 @@ fn a_full_server_refuses_at_once_and_can_still_be_watched_and_relieved() {
 }
 
 #[test]
+fn watching_a_server_takes_no_place_from_its_queries() {
+    let backend = Backend::start(&["max_concurrent_queries=1"]);
+    std::thread::scope(|scope| {
+        scope.spawn(|| backend.sql(&"SHOW QUERIES;".repeat(200)));
+        assert_eq!(backend.sql(&"SELECT 1 AS n;".repeat(100)), "n\n1\n".repeat(100));
+    });
+}
+
+#[test]
 fn a_function_that_spins_shows_its_cpu_time_and_is_stopped() {
     let mut backend = Backend::start(&["shutdown_timeout=0"]);
     backend.sql(&hive_form("spin", "Hostile$Spin"));
