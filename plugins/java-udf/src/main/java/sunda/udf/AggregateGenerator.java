@@ -5,25 +5,17 @@ import java.io.DataOutputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
-import org.objectweb.asm.MethodTooLargeException;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
 
 /** Generates a function's subclass of {@link AggregateCalls}. */
-final class AggregateGenerator {
+final class AggregateGenerator extends LoopGenerator {
     private static final String NAME = "sunda/udf/generated/Aggregate";
-    private static final String BASE = Type.getInternalName(AggregateCalls.class);
     private static final String OBJECT = Type.getDescriptor(Object.class);
     private static final String LOOP_PARAMETERS = "II[I[" + OBJECT;
 
     // Every loop has the parameters of addMixed, or the first of them.
-    private static final int ROW = 1;
-    private static final int END = 2;
     private static final int GROUPS = 3;
     private static final int STATES = 4;
     private static final int COMPLETE = 5;
@@ -31,18 +23,14 @@ final class AggregateGenerator {
     private static final int STATE = 8;
     private static final int FIRST_FREE_LOCAL = 9;
 
-    private final ClassWriter output = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
-    private final Class<?> owner;
     private final AggregateMethods methods;
 
     AggregateGenerator(Class<?> owner, AggregateMethods methods) {
-        this.owner = owner;
+        super(NAME, AggregateCalls.class, owner, methods.add);
         this.methods = methods;
     }
 
     GeneratedClass generate() {
-        output.visit(Opcodes.V17, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SUPER, NAME, null, BASE, null);
-        emitConstructor();
         // The loops come first, because they reject parameters that generated code cannot name.
         emitLoop("addPlain", false, false);
         emitLoop("addComplete", true, false);
@@ -66,54 +54,29 @@ final class AggregateGenerator {
         if (methods.windowUpdate != null) {
             emitUnpacking("windowUpdate", methods.windowUpdate.afterState());
         }
-        int count = methods.add.fits().size();
-        String key = "aggregate " + methods.add.signature().descriptor() + count + methods.add.spread();
-        try {
-            return new GeneratedClass(key, output.toByteArray());
-        } catch (MethodTooLargeException e) {
-            throw new PluginException(
-                    ErrorKind.UNSUPPORTED, "a call with " + count + " arguments is too long; pass them as an ARRAY");
-        }
-    }
-
-    private void emitConstructor() {
-        MethodVisitor code = output.visitMethod(Opcodes.ACC_PUBLIC, "<init>", "()V", null, null);
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        code.visitMethodInsn(Opcodes.INVOKESPECIAL, BASE, "<init>", "()V", false);
-        finish(code, Opcodes.RETURN);
+        return finishClass("aggregate");
     }
 
     private void emitLoop(String name, boolean constants, boolean mixed) {
-        MethodVisitor code = begin(name, "(" + LOOP_PARAMETERS + (mixed ? "J)V" : ")V"));
-        CallEmitter call = new CallEmitter(code, owner, methods.add, constants, ROW, FIRST_FREE_LOCAL);
+        CallEmitter call = beginLoop(name, "(" + LOOP_PARAMETERS + (mixed ? "J)V" : ")V"), constants, FIRST_FREE_LOCAL);
         call.passState(STATE);
-        pushField(code, "function", Object.class);
-        pushField(code, "arguments", ArgumentColumns.class);
-        call.prologue();
-        Label test = new Label();
-        Label next = new Label();
-        Label done = new Label();
-        code.visitLabel(test);
-        code.visitVarInsn(Opcodes.ILOAD, ROW);
-        code.visitVarInsn(Opcodes.ILOAD, END);
-        code.visitJumpInsn(Opcodes.IF_ICMPGE, done);
-        loadState(code, next);
+        finishLoop(call, mixed);
+    }
+
+    @Override
+    void emitRow(CallEmitter call, boolean mixed, Label next) {
+        loadState(next);
         if (mixed) {
             Label complete = new Label();
-            jumpIfComplete(code, complete);
+            jumpIfComplete(COMPLETE, complete);
             call.callWithNulls(next);
             code.visitJumpInsn(Opcodes.GOTO, next);
             code.visitLabel(complete);
         }
         call.callComplete();
-        code.visitLabel(next);
-        code.visitIincInsn(ROW, 1);
-        code.visitJumpInsn(Opcodes.GOTO, test);
-        code.visitLabel(done);
-        finish(code, Opcodes.RETURN);
     }
 
-    private void loadState(MethodVisitor code, Label skipped) {
+    private void loadState(Label skipped) {
         code.visitVarInsn(Opcodes.ALOAD, GROUPS);
         code.visitVarInsn(Opcodes.ILOAD, ROW);
         code.visitInsn(Opcodes.IALOAD);
@@ -123,44 +86,33 @@ final class AggregateGenerator {
         code.visitVarInsn(Opcodes.ALOAD, STATES);
         code.visitVarInsn(Opcodes.ILOAD, GROUP);
         code.visitInsn(Opcodes.AALOAD);
-        cast(code, methods.state);
+        cast(methods.state);
         code.visitVarInsn(Opcodes.ASTORE, STATE);
-    }
-
-    private static void jumpIfComplete(MethodVisitor code, Label target) {
-        code.visitVarInsn(Opcodes.LLOAD, COMPLETE);
-        // A shift uses the low six bits of its count, which are the row's place in its word.
-        code.visitVarInsn(Opcodes.ILOAD, ROW);
-        code.visitInsn(Opcodes.LUSHR);
-        code.visitInsn(Opcodes.L2I);
-        code.visitInsn(Opcodes.ICONST_1);
-        code.visitInsn(Opcodes.IAND);
-        code.visitJumpInsn(Opcodes.IFNE, target);
     }
 
     /** A method that casts its parameters to {@code given}, passes them on, and boxes any result. */
     private void emitForward(String name, Signature target, Class<?>... given) {
         Class<?> returned = target.method().getReturnType();
         boolean isVoid = returned == void.class;
-        MethodVisitor code = begin(name, "(" + OBJECT.repeat(given.length) + ")" + (isVoid ? "V" : OBJECT));
-        pushReceiver(code, target);
+        begin(name, "(" + OBJECT.repeat(given.length) + ")" + (isVoid ? "V" : OBJECT));
+        pushReceiver(target);
         for (int i = 0; i < given.length; i++) {
             code.visitVarInsn(Opcodes.ALOAD, i + 1);
-            cast(code, given[i]);
+            cast(given[i]);
         }
-        invoke(code, target);
+        invoke(target);
         if (!isVoid && returned.isPrimitive()) {
             Primitive.of(returned).box(code);
         }
-        finish(code, isVoid ? Opcodes.RETURN : Opcodes.ARETURN);
+        finish(isVoid ? Opcodes.RETURN : Opcodes.ARETURN);
     }
 
     /** A method that takes a state, and the target's other parameters in an array. */
     private void emitUnpacking(String name, Signature target) {
-        MethodVisitor code = begin(name, "(" + OBJECT + "[" + OBJECT + ")V");
-        pushReceiver(code, target);
+        begin(name, "(" + OBJECT + "[" + OBJECT + ")V");
+        pushReceiver(target);
         code.visitVarInsn(Opcodes.ALOAD, 1);
-        cast(code, methods.state);
+        cast(methods.state);
         int index = 0;
         for (Class<?> parameter : target.parameterClasses()) {
             code.visitVarInsn(Opcodes.ALOAD, 2);
@@ -169,17 +121,17 @@ final class AggregateGenerator {
             if (parameter.isPrimitive()) {
                 Primitive.of(parameter).unbox(code);
             } else {
-                cast(code, parameter);
+                cast(parameter);
             }
         }
-        invoke(code, target);
-        finish(code, Opcodes.RETURN);
+        invoke(target);
+        finish(Opcodes.RETURN);
     }
 
     private void emitSerializeLength() {
-        MethodVisitor code = begin("serializeLength", "(" + OBJECT + ")I");
+        begin("serializeLength", "(" + OBJECT + ")I");
         code.visitVarInsn(Opcodes.ALOAD, 1);
-        cast(code, methods.state);
+        cast(methods.state);
         boolean isInterface = methods.state.isInterface();
         code.visitMethodInsn(
                 isInterface ? Opcodes.INVOKEINTERFACE : Opcodes.INVOKEVIRTUAL,
@@ -187,17 +139,17 @@ final class AggregateGenerator {
                 "serializeLength",
                 "()I",
                 isInterface);
-        finish(code, Opcodes.IRETURN);
+        finish(Opcodes.IRETURN);
     }
 
-    private void pushReceiver(MethodVisitor code, Signature target) {
+    private void pushReceiver(Signature target) {
         if (!Modifier.isStatic(target.method().getModifiers())) {
-            pushField(code, "function", Object.class);
-            cast(code, owner);
+            pushField("function", Object.class);
+            cast(owner);
         }
     }
 
-    private void invoke(MethodVisitor code, Signature target) {
+    private void invoke(Signature target) {
         Method method = target.method();
         code.visitMethodInsn(
                 Modifier.isStatic(method.getModifiers()) ? Opcodes.INVOKESTATIC : Opcodes.INVOKEVIRTUAL,
@@ -207,22 +159,7 @@ final class AggregateGenerator {
                 false);
     }
 
-    private MethodVisitor begin(String name, String descriptor) {
-        return output.visitMethod(Opcodes.ACC_PROTECTED, name, descriptor, null, null);
-    }
-
-    private static void cast(MethodVisitor code, Class<?> type) {
+    private void cast(Class<?> type) {
         code.visitTypeInsn(Opcodes.CHECKCAST, Type.getInternalName(type));
-    }
-
-    private static void pushField(MethodVisitor code, String name, Class<?> type) {
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        code.visitFieldInsn(Opcodes.GETFIELD, BASE, name, Type.getDescriptor(type));
-    }
-
-    private static void finish(MethodVisitor code, int returnOpcode) {
-        code.visitInsn(returnOpcode);
-        code.visitMaxs(0, 0);
-        code.visitEnd();
     }
 }
