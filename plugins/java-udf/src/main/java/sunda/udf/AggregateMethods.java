@@ -186,16 +186,13 @@ final class AggregateMethods {
     }
 
     private PluginException wrong(String name, String wanted) {
-        List<String> candidates = function.methods(name).stream()
-                .map(Signature::toString)
-                .sorted()
-                .toList();
+        List<Signature> candidates = function.methods(name);
         return new PluginException(
                 ErrorKind.INVALID_INPUT,
                 function.type().getName() + " follows " + contract.origin + "'s aggregate contract, which needs "
                         + wanted + "; "
                         + (candidates.isEmpty()
                                 ? "add it as a public method"
-                                : "correct these candidates: " + String.join("; ", candidates)));
+                                : "correct these candidates: " + Signature.describe(candidates)));
     }
 }

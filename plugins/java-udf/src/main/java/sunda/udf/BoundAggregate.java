@@ -37,19 +37,14 @@ final class BoundAggregate implements BoundFunction {
     }
 
     private AggregateInstance newInstance(FunctionClass function) {
-        // Records and bundled libraries are different classes in each loader, so conversions are made for this one.
         Signature add = function.twinOf(methods.add.signature()).afterState();
-        boolean spread = methods.add.spread();
-        ValueReader[] readers = new ValueReader[parameterTypes.size()];
-        for (int i = 0; i < readers.length; i++) {
-            readers[i] = ValueReaders.of(parameterTypes.get(i), add.receiver(i, spread));
-        }
+        ValueReader[] readers = ValueReaders.forArguments(methods.add, add);
         AggregateCalls calls =
-                (AggregateCalls) Reflection.construct(Reflection.constructor(function.define(callsCode)));
+                (AggregateCalls) function.newGenerated(callsCode);
         calls.function = function.newInstance();
         calls.arguments = new ArgumentColumns(parameterTypes, readers);
         WindowRows rows = methods.windowUpdate == null
-                ? new WindowRows.OneByOne(calls, add, spread, parameterTypes)
+                ? new WindowRows.OneByOne(calls, add, methods.add.spread(), parameterTypes)
                 : new WindowRows.AsArrays(calls, function.twinOf(methods.windowUpdate), readers.length);
         return new AggregateInstance(
                 function,

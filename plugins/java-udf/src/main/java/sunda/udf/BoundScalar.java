@@ -37,13 +37,9 @@ final class BoundScalar implements BoundFunction {
     }
 
     private RowLoop newLoop(FunctionClass function) {
-        // Records and bundled libraries are different classes in each loader, so conversions are made for this one.
         Signature method = function.twinOf(overload.signature());
-        ValueReader[] readers = new ValueReader[parameterTypes.size()];
-        for (int i = 0; i < readers.length; i++) {
-            readers[i] = ValueReaders.of(parameterTypes.get(i), method.receiver(i, overload.spread()));
-        }
-        RowLoop loop = (RowLoop) Reflection.construct(Reflection.constructor(function.define(loopCode)));
+        ValueReader[] readers = ValueReaders.forArguments(overload, method);
+        RowLoop loop = (RowLoop) function.newGenerated(loopCode);
         loop.attach(
                 function.newInstance(),
                 new ArgumentColumns(parameterTypes, readers),

@@ -110,8 +110,12 @@ final class FunctionClass {
         return instance;
     }
 
+    Object newGenerated(GeneratedClass code) {
+        return Reflection.construct(Reflection.constructor(define(code)));
+    }
+
     /** Defines a generated class once, so that later queries on this loader find it already compiled. */
-    synchronized Class<?> define(GeneratedClass code) {
+    private synchronized Class<?> define(GeneratedClass code) {
         Class<?> defined = generated.get(code.key());
         if (defined == null) {
             defined = code.defineOver(loader);

@@ -29,19 +29,13 @@ import sunda.spi.internal.PrivateCopy;
  * A jar as it was at one moment: a private copy, which takes no heap. Many threads and loaders may read it at once.
  */
 final class JarSnapshot extends JarFile {
-    private final String origin;
     private final URL location;
     private final File copy;
 
-    private JarSnapshot(String origin, URL location, File copy) throws IOException {
+    private JarSnapshot(URL location, File copy) throws IOException {
         super(copy, false, OPEN_READ, runtimeVersion());
         this.copy = copy;
-        this.origin = origin;
         this.location = location;
-    }
-
-    static JarSnapshot take(Path jar) {
-        return take(new LocalJar(jar), List.of());
     }
 
     /** The checksums are those of the copy, so the original cannot change between the check and the use. */
@@ -55,7 +49,7 @@ final class JarSnapshot extends JarFile {
                 for (Checksum checksum : checksums) {
                     checksum.verify(copy, jar.name());
                 }
-                return new JarSnapshot(jar.name(), jar.location(), copy.toFile());
+                return new JarSnapshot( jar.location(), copy.toFile());
             } catch (IOException | RuntimeException | Error e) {
                 Files.deleteIfExists(copy);
                 throw e;
@@ -70,10 +64,6 @@ final class JarSnapshot extends JarFile {
                             + "; make it readable, and set java.io.tmpdir to a writable folder with room",
                     e);
         }
-    }
-
-    String origin() {
-        return origin;
     }
 
     Path copy() {

@@ -3,7 +3,6 @@ package sunda.udf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.TreeSet;
 import sunda.spi.ErrorKind;
 import sunda.spi.FunctionCall;
 import sunda.spi.PluginException;
@@ -33,9 +32,9 @@ record Overload(Signature signature, boolean spread, List<ArgumentFit> fits) {
                 ErrorKind.INVALID_INPUT,
                 unbeaten.isEmpty()
                         ? "no method of " + owner.getName() + " fits " + describe(call) + "; cast the arguments or"
-                                + " declare the types of one of these candidates: " + describe(methods)
+                                + " declare the types of one of these candidates: " + Signature.describe(methods)
                         : "the call " + describe(call) + " is ambiguous in " + owner.getName() + "; cast the arguments"
-                                + " to the types of one of these candidates: " + describe(unbeaten));
+                                + " to the types of one of these candidates: " + Signature.describe(unbeaten));
     }
 
     static List<Overload> applicable(List<Signature> methods, FunctionCall call) {
@@ -120,14 +119,5 @@ record Overload(Signature signature, boolean spread, List<ArgumentFit> fits) {
                 + (call.resultType().isPresent()
                         ? " RETURNS " + call.resultType().get()
                         : "");
-    }
-
-    /** Sorted, because reflection has no order of its own. */
-    private static String describe(List<Signature> methods) {
-        TreeSet<String> texts = new TreeSet<>();
-        for (Signature method : methods) {
-            texts.add(method.toString());
-        }
-        return String.join("; ", texts);
     }
 }

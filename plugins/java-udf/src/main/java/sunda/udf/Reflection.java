@@ -3,6 +3,7 @@ package sunda.udf;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
@@ -34,6 +35,25 @@ final class Reflection {
         } catch (NoSuchMethodException e) {
             throw failure(owner, e);
         }
+    }
+
+    static Constructor<?> canonicalConstructor(Class<?> record) {
+        RecordComponent[] components = record.getRecordComponents();
+        Class<?>[] types = new Class<?>[components.length];
+        for (int i = 0; i < types.length; i++) {
+            types[i] = components[i].getType();
+        }
+        return constructor(record, types);
+    }
+
+    static Method[] accessors(Class<?> record) {
+        RecordComponent[] components = record.getRecordComponents();
+        Method[] accessors = new Method[components.length];
+        for (int i = 0; i < accessors.length; i++) {
+            accessors[i] = components[i].getAccessor();
+            accessors[i].trySetAccessible();
+        }
+        return accessors;
     }
 
     static Method method(Class<?> owner, String name, Class<?>... parameters) {

@@ -65,6 +65,11 @@ final class Signature {
         return org.objectweb.asm.Type.getMethodDescriptor(method);
     }
 
+    /** Sorted, because reflection has no order of its own. */
+    static String describe(List<Signature> methods) {
+        return String.join("; ", methods.stream().map(Signature::toString).sorted().toList());
+    }
+
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(", ", result + " " + method.getName() + "(", ")");

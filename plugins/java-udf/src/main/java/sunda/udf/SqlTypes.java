@@ -57,7 +57,7 @@ final class SqlTypes {
         return type.kind() == Type.Kind.DECIMAL128 || type.kind() == Type.Kind.DECIMAL256;
     }
 
-    static boolean isLargeInt(Type type) {
+    private static boolean isLargeInt(Type type) {
         return type.equals(JavaForm.BIG_INTEGER.type());
     }
 }

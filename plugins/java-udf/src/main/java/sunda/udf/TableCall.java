@@ -2,9 +2,7 @@ package sunda.udf;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
-import java.util.List;
 import sunda.spi.BatchReader;
-import sunda.spi.Type;
 
 /** Calls one object of the user's class with the arguments of a row. Make and use it under the function's loader. */
 final class TableCall {
@@ -19,18 +17,14 @@ final class TableCall {
     private final Object target;
 
     TableCall(FunctionClass function, Overload overload) {
-        // Records and bundled libraries are different classes in each loader, so conversions are made for this one.
         Signature signature = function.twinOf(overload.signature());
         method = signature.method();
         // It may be inherited from a class that is not public.
         method.trySetAccessible();
-        List<Type> types = overload.arrivals();
-        readers = new ValueReader[types.size()];
-        primitive = new boolean[types.size()];
+        readers = ValueReaders.forArguments(overload, signature);
+        primitive = new boolean[readers.length];
         for (int i = 0; i < readers.length; i++) {
-            JavaType receiver = signature.receiver(i, overload.spread());
-            readers[i] = ValueReaders.of(types.get(i), receiver);
-            primitive[i] = receiver.raw().isPrimitive();
+            primitive[i] = signature.receiver(i, overload.spread()).raw().isPrimitive();
         }
         fixed = overload.spread() ? method.getParameterCount() - 1 : readers.length;
         collected = overload.spread() ? signature.receiver(fixed, true).raw() : null;

@@ -46,7 +46,7 @@ final class TableCode implements FunctionCode {
             throw new PluginException(
                     ErrorKind.INVALID_INPUT,
                     "no method of " + function.type().getName() + " returns elements that fit " + shape.elementType()
-                            + "; declare the types of one of these candidates: " + TableContract.describe(methods));
+                            + "; declare the types of one of these candidates: " + Signature.describe(methods));
         }
         return fitting;
     }

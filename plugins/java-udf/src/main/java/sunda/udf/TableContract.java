@@ -36,7 +36,7 @@ final class TableContract {
                 ErrorKind.INVALID_INPUT,
                 function.type().getName() + " is not a table function; give it a public " + EVALUATE + " that returns a"
                         + " List, or a public " + PROCESS + " that returns an array"
-                        + (others.isEmpty() ? "" : ", in place of: " + describe(others)));
+                        + (others.isEmpty() ? "" : ", in place of: " + Signature.describe(others)));
     }
 
     /** The type of what makes one row; null when the method returns no sequence. */
@@ -65,12 +65,6 @@ final class TableContract {
             return stream.iterator();
         }
         return new ArrayIterator(result);
-    }
-
-    /** Sorted, because reflection has no order of its own. */
-    static String describe(List<Signature> methods) {
-        return String.join(
-                "; ", methods.stream().map(Signature::toString).sorted().toList());
     }
 
     /** Serves arrays of primitives too. */

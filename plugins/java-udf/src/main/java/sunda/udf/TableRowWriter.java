@@ -1,7 +1,6 @@
 package sunda.udf;
 
 import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.List;
 import sunda.spi.BatchWriter;
 import sunda.spi.ErrorKind;
@@ -51,16 +50,12 @@ final class TableRowWriter {
 
     private Method[] accessorsOf(Object element) {
         if (element.getClass() != lastRecord) {
-            RecordComponent[] components = element.getClass().getRecordComponents();
-            if (components == null) {
+            if (!element.getClass().isRecord()) {
                 throw misfit("a " + element.getClass().getTypeName());
             }
-            requireWidth(components.length, element);
-            accessors = new Method[components.length];
-            for (int i = 0; i < accessors.length; i++) {
-                accessors[i] = components[i].getAccessor();
-                accessors[i].trySetAccessible();
-            }
+            Method[] found = Reflection.accessors(element.getClass());
+            requireWidth(found.length, element);
+            accessors = found;
             lastRecord = element.getClass();
         }
         return accessors;

@@ -2,7 +2,6 @@ package sunda.udf;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,15 +72,8 @@ final class ValueCopiers {
         if (parts.stream().allMatch(part -> part == IMMUTABLE)) {
             return IMMUTABLE;
         }
-        RecordComponent[] components = record.getRecordComponents();
-        Class<?>[] types = new Class<?>[components.length];
-        Method[] accessors = new Method[components.length];
-        for (int i = 0; i < types.length; i++) {
-            types[i] = components[i].getType();
-            accessors[i] = components[i].getAccessor();
-            accessors[i].trySetAccessible();
-        }
-        Constructor<?> constructor = Reflection.constructor(record, types);
+        Method[] accessors = Reflection.accessors(record);
+        Constructor<?> constructor = Reflection.canonicalConstructor(record);
         return value -> {
             Object[] members = new Object[accessors.length];
             for (int i = 0; i < members.length; i++) {

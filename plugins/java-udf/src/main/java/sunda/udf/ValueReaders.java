@@ -15,8 +15,19 @@ import sunda.spi.Type;
 final class ValueReaders {
     private ValueReaders() {}
 
-    /** May initialise the function's classes. {@code type} is the arrival type of a fit with {@code java}. */
-    static ValueReader of(Type type, JavaType java) {
+    /**
+     * One for each argument. Records and bundled libraries are different classes in each loader, so {@code method} must be
+     * the instance's own twin of the overload's. May initialise the function's classes.
+     */
+    static ValueReader[] forArguments(Overload overload, Signature method) {
+        ValueReader[] readers = new ValueReader[overload.fits().size()];
+        for (int i = 0; i < readers.length; i++) {
+            readers[i] = of(overload.fits().get(i).arrival(), method.receiver(i, overload.spread()));
+        }
+        return readers;
+    }
+
+    private static ValueReader of(Type type, JavaType java) {
         if (type.kind() == Type.Kind.NULL) {
             return new NullReader();
         }
@@ -179,11 +190,7 @@ final class ValueReaders {
         RecordReader(Class<?> record, ValueReader[] members) {
             this.members = members;
             components = record.getRecordComponents();
-            Class<?>[] types = new Class<?>[components.length];
-            for (int i = 0; i < types.length; i++) {
-                types[i] = components[i].getType();
-            }
-            constructor = Reflection.constructor(record, types);
+            constructor = Reflection.canonicalConstructor(record);
         }
 
         @Override

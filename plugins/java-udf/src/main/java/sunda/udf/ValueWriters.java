@@ -1,7 +1,6 @@
 package sunda.udf;
 
 import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -221,12 +220,7 @@ final class ValueWriters {
 
         RecordWriter(Type type, Class<?> record) {
             members = children(type);
-            RecordComponent[] components = record.getRecordComponents();
-            accessors = new Method[components.length];
-            for (int i = 0; i < accessors.length; i++) {
-                accessors[i] = components[i].getAccessor();
-                accessors[i].trySetAccessible();
-            }
+            accessors = Reflection.accessors(record);
         }
 
         @Override

@@ -122,7 +122,7 @@ class LoadingTest extends HostedTest {
 
     @Test
     void aSnapshotLeavesNothingOnDisk() throws Exception {
-        JarSnapshot snapshot = JarSnapshot.take(jar(constant(1)));
+        JarSnapshot snapshot = JarSnapshot.take(new LocalJar(jar(constant(1))), List.of());
         assertThat(snapshot.copy()).exists();
         snapshot.close();
         assertThat(snapshot.resource("F.class").openConnection().getContentLengthLong())
