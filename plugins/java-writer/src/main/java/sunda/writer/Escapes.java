@@ -29,14 +29,14 @@ final class Escapes {
     /** Neighbouring escapes are decoded together, since one character may take several bytes. */
     private static String decodeBytes(String key, String escapes) {
         if (!escapes.matches("(\\\\[xX](\\p{XDigit}{2})+)+")) {
-            throw Settings.invalid(
+            throw Errors.invalid(
                     "'" + key + "' has " + escapes + "; write two hexadecimal digits a byte, as in \\x01");
         }
         byte[] bytes = HexFormat.of().parseHex(escapes.replaceAll("\\\\[xX]", ""));
         try {
             return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {
-            throw Settings.invalid("'" + key + "' has " + escapes + ", which is not UTF-8; choose other bytes");
+            throw Errors.invalid("'" + key + "' has " + escapes + ", which is not UTF-8; choose other bytes");
         }
     }
 }

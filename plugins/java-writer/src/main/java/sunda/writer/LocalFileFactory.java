@@ -1,7 +1,5 @@
 package sunda.writer;
 
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
 import sunda.spi.WriteContext;
 import sunda.spi.Writer;
 import sunda.spi.WriterFactory;
@@ -17,7 +15,7 @@ final class LocalFileFactory implements WriterFactory {
     public Writer open(WriteContext context) {
         Settings settings = Settings.of(context.properties());
         if (context.columns().isEmpty()) {
-            throw new PluginException(ErrorKind.INVALID_INPUT, "there is no column to write; select at least one");
+            throw Errors.invalid( "there is no column to write; select at least one");
         }
         return new DelimitedWriter(settings, context.columns());
     }

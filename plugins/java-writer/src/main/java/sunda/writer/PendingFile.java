@@ -67,7 +67,7 @@ final class PendingFile {
         }
         if (!attributes.isRegularFile()) {
             String kind = attributes.isDirectory() ? "a folder" : "a device, a pipe or a socket";
-            throw Settings.invalid(path + " is " + kind + "; name a regular file");
+            throw Errors.invalid(path + " is " + kind + "; name a regular file");
         }
         return Optional.of(attributes);
     }

@@ -1,5 +1,7 @@
 package sunda.writer;
 
+import static sunda.writer.Errors.invalid;
+
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
@@ -84,9 +86,5 @@ record Settings(Path location, TextFormat format, boolean header) {
             throw invalid(problem);
         }
         return url.getPath();
-    }
-
-    static PluginException invalid(String message) {
-        return new PluginException(ErrorKind.INVALID_INPUT, message);
     }
 }

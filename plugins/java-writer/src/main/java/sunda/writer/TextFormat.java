@@ -1,6 +1,6 @@
 package sunda.writer;
 
-import static sunda.writer.Settings.invalid;
+import static sunda.writer.Errors.invalid;
 
 import java.io.IOException;
 import java.io.Writer;

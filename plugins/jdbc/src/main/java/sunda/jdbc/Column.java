@@ -15,7 +15,7 @@ record Column(String name, SourceType type) {
         for (int index = 1; index <= metadata.getColumnCount(); index++) {
             String name = metadata.getColumnLabel(index);
             if (!names.add(name)) {
-                throw JdbcProperties.invalid("the query has two columns named '" + name + "'; rename one with AS");
+                throw Errors.invalid("the query has two columns named '" + name + "'; rename one with AS");
             }
             columns.add(new Column(name, SourceType.of(metadata, index)));
         }
@@ -27,7 +27,7 @@ record Column(String name, SourceType type) {
         List<String> names = columns.stream().map(Column::name).toList();
         int index = names.indexOf(name);
         if (index < 0) {
-            throw Source.notFound("there is no column '" + name + "'", name, names);
+            throw Errors.notFound("there is no column '" + name + "'", name, names);
         }
         return index;
     }

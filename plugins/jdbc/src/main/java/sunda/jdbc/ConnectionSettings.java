@@ -19,7 +19,7 @@ record ConnectionSettings(
     static ConnectionSettings of(JdbcProperties properties) {
         String url = properties.required(Key.JDBC_URL, "the database's URL, such as jdbc:sqlite:/data/shop.db");
         if (!url.regionMatches(true, 0, "jdbc:", 0, 5)) {
-            throw JdbcProperties.invalid(
+            throw Errors.invalid(
                     "property 'jdbc_url' (or LOCATION) must start with jdbc:, as jdbc:sqlite:/data/shop.db does");
         }
         return new ConnectionSettings(

@@ -51,7 +51,7 @@ record DialectSettings(Kind kind, boolean zeroDatesAreNull) {
         Kind kind = properties
                 .optional(Key.TABLE_TYPE)
                 .map(name -> Kind.named(name)
-                        .orElseThrow(() -> JdbcProperties.invalid(
+                        .orElseThrow(() -> Errors.invalid(
                                 "property 'table_type' must be one of " + Arrays.toString(Kind.values()))))
                 .orElseGet(() -> kindOf(url));
         String zeroDate = properties
@@ -60,7 +60,7 @@ record DialectSettings(Kind kind, boolean zeroDatesAreNull) {
                 .strip()
                 .toLowerCase(Locale.ROOT);
         if (!Set.of("error", "null").contains(zeroDate)) {
-            throw JdbcProperties.invalid("property 'zero_date' must be error or null");
+            throw Errors.invalid("property 'zero_date' must be error or null");
         }
         // Doris has this to keep binary columns from becoming strings, which they never do here.
         properties.flag(Key.ENABLE_MAPPING_VARBINARY, true);

@@ -9,6 +9,10 @@ import java.util.Optional;
 final class DriverExtensions {
     private DriverExtensions() {}
 
+    static boolean isFromConnectorJ(Object driverObject) {
+        return driverObject.getClass().getName().startsWith("com.mysql.");
+    }
+
     /** Calls a public method without parameters. False when the driver has none of that name. */
     static boolean run(Object target, String method) throws SQLException {
         try {

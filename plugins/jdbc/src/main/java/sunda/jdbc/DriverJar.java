@@ -140,10 +140,10 @@ final class DriverJar extends URLClassLoader {
             }
         }
         if (drivers.isEmpty()) {
-            throw JdbcProperties.invalid(
+            throw Errors.invalid(
                     path + " declares no JDBC driver; set 'driver_class', or correct 'driver_url'");
         }
-        throw JdbcProperties.invalid("no driver in " + path + " accepts this URL, which starts with '"
+        throw Errors.invalid("no driver in " + path + " accepts this URL, which starts with '"
                 + settings.scheme()
                 + "' (tried "
                 + drivers.stream().map(driver -> driver.getClass().getName()).collect(Collectors.joining(", "))
@@ -164,7 +164,7 @@ final class DriverJar extends URLClassLoader {
         try {
             Class<?> type = Class.forName(className, false, this);
             if (!Driver.class.isAssignableFrom(type)) {
-                throw JdbcProperties.invalid(
+                throw Errors.invalid(
                         className + " is not a java.sql.Driver; correct 'driver_class', or leave it out");
             }
             return type.asSubclass(Driver.class).getConstructor().newInstance();

@@ -67,7 +67,7 @@ final class DriverJars {
                 current.put(path, jar);
             }
             if (checksum.isPresent() && !checksum.get().equalsIgnoreCase(jar.md5())) {
-                throw JdbcProperties.invalid("Checksum mismatch for JDBC driver " + name + ": its MD5 is " + jar.md5()
+                throw Errors.invalid("Checksum mismatch for JDBC driver " + name + ": its MD5 is " + jar.md5()
                         + "; restore the jar, or correct the property 'checksum' if the change is intended");
             }
             jar.retain();

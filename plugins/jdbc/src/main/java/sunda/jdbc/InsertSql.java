@@ -33,7 +33,7 @@ record InsertSql(String head, Relation relation, List<String> names, int paramet
     static InsertSql parse(String sql) {
         Matcher insert = INSERT.matcher(sql.strip());
         if (!insert.matches()) {
-            throw JdbcProperties.invalid("property 'insert_sql' must have the form INSERT INTO table [(columns)] VALUES"
+            throw Errors.invalid("property 'insert_sql' must have the form INSERT INTO table [(columns)] VALUES"
                     + " (?, ...), with only parameters as values, so that each can be checked against its column");
         }
         List<String> path = unquoted(insert.group("table"));

@@ -4,8 +4,6 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
 
 /** A user's properties, by key. No error shows a value, since a secret may have been given under the wrong key. */
 final class JdbcProperties {
@@ -16,7 +14,7 @@ final class JdbcProperties {
             Key key = Key.of(spelling);
             String earlier = values.put(key, value);
             if (earlier != null && !earlier.equals(value)) {
-                throw invalid("property '" + key + "' is given twice, under two spellings and with different values;"
+                throw Errors.invalid("property '" + key + "' is given twice, under two spellings and with different values;"
                         + " keep one");
             }
         });
@@ -32,7 +30,7 @@ final class JdbcProperties {
     }
 
     String required(Key key, String meaning) {
-        return present(key).orElseThrow(() -> invalid("property '" + key + "' is missing; set it to " + meaning));
+        return present(key).orElseThrow(() -> Errors.invalid("property '" + key + "' is missing; set it to " + meaning));
     }
 
     int number(Key key, int fallback, int least) {
@@ -41,10 +39,10 @@ final class JdbcProperties {
         try {
             value = optional(key).map(text -> Integer.parseInt(text.strip())).orElse(fallback);
         } catch (NumberFormatException e) {
-            throw invalid(problem);
+            throw Errors.invalid(problem);
         }
         if (value < least) {
-            throw invalid(problem);
+            throw Errors.invalid(problem);
         }
         return value;
     }
@@ -53,7 +51,7 @@ final class JdbcProperties {
         return switch (optional(key).orElse(String.valueOf(fallback)).strip().toLowerCase(Locale.ROOT)) {
             case "true" -> true;
             case "false" -> false;
-            default -> throw invalid("property '" + key + "' must be true or false");
+            default -> throw Errors.invalid("property '" + key + "' must be true or false");
         };
     }
 
@@ -65,12 +63,8 @@ final class JdbcProperties {
     void reject(String reason, Key... keys) {
         for (Key key : keys) {
             if (values.containsKey(key)) {
-                throw invalid("property '" + key + "' has no meaning here, since " + reason + "; remove it");
+                throw Errors.invalid("property '" + key + "' has no meaning here, since " + reason + "; remove it");
             }
         }
-    }
-
-    static PluginException invalid(String message) {
-        return new PluginException(ErrorKind.INVALID_INPUT, message);
     }
 }

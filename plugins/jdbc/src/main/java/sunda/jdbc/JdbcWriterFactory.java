@@ -37,7 +37,7 @@ final class JdbcWriterFactory implements WriterFactory {
             properties.required(Key.TABLE, "the table that takes the rows, or set 'insert_sql'");
         }
         if (context.columns().isEmpty()) {
-            throw JdbcProperties.invalid("the rows have no columns; select at least one");
+            throw Errors.invalid("the rows have no columns; select at least one");
         }
         try (ConnectionPools.Lease lease = pools.join(ConnectionSettings.of(properties))) {
             // Not one of the pool's, which the scans that feed the writer may need, and whose settings must not change.
@@ -70,7 +70,7 @@ final class JdbcWriterFactory implements WriterFactory {
         List<TableColumn> columns = names.isEmpty() ? all : named(all, names);
         InsertSql sql = given.orElseGet(() -> InsertSql.parse(InsertSql.text(relation, columns)));
         if (sql.parameters() != fields.size() || columns.size() != fields.size()) {
-            throw JdbcProperties.invalid("'insert_sql' has " + sql.parameters() + " parameters for " + columns.size()
+            throw Errors.invalid("'insert_sql' has " + sql.parameters() + " parameters for " + columns.size()
                     + " columns, and the rows have " + fields.size() + " values; make the three equal");
         }
         List<TargetColumn> targets =
@@ -99,9 +99,9 @@ final class JdbcWriterFactory implements WriterFactory {
         List<TableColumn> found = new ArrayList<>();
         for (String name : names) {
             TableColumn column = TableColumn.find(all, name)
-                    .orElseThrow(() -> Source.notFound("there is no column '" + name + "'", name, known));
+                    .orElseThrow(() -> Errors.notFound("there is no column '" + name + "'", name, known));
             if (found.contains(column)) {
-                throw JdbcProperties.invalid("column '" + name + "' is written twice; leave one out");
+                throw Errors.invalid("column '" + name + "' is written twice; leave one out");
             }
             found.add(column);
         }

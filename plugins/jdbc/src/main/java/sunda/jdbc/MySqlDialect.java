@@ -32,10 +32,6 @@ final class MySqlDialect extends Dialect {
         types = new MySqlTypes(zeroDatesAreNull);
     }
 
-    static boolean isFromConnectorJ(Object driverObject) {
-        return driverObject.getClass().getName().startsWith("com.mysql.");
-    }
-
     /** Only statements that the server prepares get a FLOAT with all its digits. */
     @Override
     Map<String, String> connectionProperties(String url) {
@@ -60,7 +56,7 @@ final class MySqlDialect extends Dialect {
 
     @Override
     void stream(PreparedStatement statement, int fetchRows) throws SQLException {
-        statement.setFetchSize(isFromConnectorJ(statement) ? Integer.MIN_VALUE : FETCH_ROWS);
+        statement.setFetchSize(DriverExtensions.isFromConnectorJ(statement) ? Integer.MIN_VALUE : FETCH_ROWS);
     }
 
     /** Both drivers' statements ignore a cancellation once the first rows have come, while the server works on. */

@@ -114,7 +114,7 @@ final class MySqlTypes {
 
     /** MySQL's driver keeps the sign with the days, and there may be none. The first byte of the cell has it. */
     private static boolean lostItsSign(ResultSet row, int index, Duration span) throws SQLException {
-        if (span.isZero() || !MySqlDialect.isFromConnectorJ(row)) {
+        if (span.isZero() || !DriverExtensions.isFromConnectorJ(row)) {
             return false;
         }
         byte first = row.getBytes(index)[0];

@@ -60,7 +60,7 @@ record NameMapping(boolean lowerCase, Map<List<String>, String> renamed) {
 
     private static void require(boolean wellFormed) {
         if (!wellFormed) {
-            throw JdbcProperties.invalid("property 'meta_names_mapping' must be a JSON object with some of the arrays "
+            throw Errors.invalid("property 'meta_names_mapping' must be a JSON object with some of the arrays "
                     + SECTIONS + ", whose entries have \"mapping\" and the first one, two or three of " + PATH
                     + ", and rename nothing twice");
         }
@@ -81,7 +81,7 @@ record NameMapping(boolean lowerCase, Map<List<String>, String> renamed) {
                     explicit(parent, remote).orElseGet(() -> claims.get(folded(remote)) > 1 ? remote : folded(remote));
             String other = names.put(local, remote);
             if (other != null) {
-                throw JdbcProperties.invalid("'" + other + "' and '" + remote + "' would both be named '" + local
+                throw Errors.invalid("'" + other + "' and '" + remote + "' would both be named '" + local
                         + "'; change 'meta_names_mapping'");
             }
         }

@@ -70,7 +70,7 @@ final class Namespace {
             case NONE -> ONLY_SCHEMA;
         };
         if (name == null || name.isEmpty()) {
-            throw JdbcProperties.invalid("the connection has no current schema; " + remedyForNone);
+            throw Errors.invalid("the connection has no current schema; " + remedyForNone);
         }
         return name;
     }

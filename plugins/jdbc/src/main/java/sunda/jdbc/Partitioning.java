@@ -19,7 +19,7 @@ record Partitioning(Optional<String> column, int count, Optional<String> lower, 
         }
         int count = properties.number(Key.PARTITION_COUNT, 1, 1);
         if (count > MAX_COUNT) {
-            throw JdbcProperties.invalid("property 'partition_count' must be at most " + MAX_COUNT);
+            throw Errors.invalid("property 'partition_count' must be at most " + MAX_COUNT);
         }
         return Optional.of(new Partitioning(
                         column,
@@ -38,7 +38,7 @@ record Partitioning(Optional<String> column, int count, Optional<String> lower, 
     /** For a single table, where a column that does not suit is a mistake. */
     void requireUsable(Planner table) {
         if (column.isPresent() && namedIn(table).isEmpty()) {
-            throw JdbcProperties.invalid(
+            throw Errors.invalid(
                     "property 'partition_column' must name a numeric, date or time column; here are "
                             + table.columns().stream()
                                     .map(TableColumn::column)

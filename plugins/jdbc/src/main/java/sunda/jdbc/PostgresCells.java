@@ -57,7 +57,7 @@ final class PostgresCells {
         };
     }
 
-    static CellReader counted(CellReader reader, FetchSize fetch) {
+    private static CellReader counted(CellReader reader, FetchSize fetch) {
         return (row, index, target) -> {
             byte[] cell = row.getBytes(index);
             fetch.count(cell == null ? 0 : cell.length);

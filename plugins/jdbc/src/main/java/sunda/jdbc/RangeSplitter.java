@@ -66,7 +66,7 @@ final class RangeSplitter {
             lower = lower.or(() -> min);
             upper = upper.or(() -> max);
         } else if (lower.get().compareTo(upper.get()) > 0) {
-            throw JdbcProperties.invalid("'partition_lower_bound' is above 'partition_upper_bound'; swap them");
+            throw Errors.invalid("'partition_lower_bound' is above 'partition_upper_bound'; swap them");
         }
         if (lower.isEmpty() || upper.isEmpty() || lower.get().compareTo(upper.get()) >= 0) {
             return List.of();
@@ -83,7 +83,7 @@ final class RangeSplitter {
 
     private BigDecimal bound(String text, Key key) {
         return axis.point(text)
-                .orElseThrow(() -> JdbcProperties.invalid("property '" + key + "' does not suit column "
+                .orElseThrow(() -> Errors.invalid("property '" + key + "' does not suit column "
                         + column.column().name() + "; write a number, or a time as in 2024-01-31 23:59:59"));
     }
 

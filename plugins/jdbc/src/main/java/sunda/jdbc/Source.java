@@ -3,9 +3,6 @@ package sunda.jdbc;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import sunda.spelling.Spelling;
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
 
 /** What the properties of a single table or a reader say to read: a table, perhaps with its schema, or a query. */
 record Source(Optional<String> schema, Optional<String> table, Optional<String> query) {
@@ -15,13 +12,13 @@ record Source(Optional<String> schema, Optional<String> table, Optional<String> 
         Optional<String> table = properties.optional(Key.TABLE);
         Optional<String> query = properties.optional(Key.QUERY_SQL).map(QueryText::withoutTerminator);
         if (table.isPresent() == query.isPresent()) {
-            throw JdbcProperties.invalid("set exactly one of the properties 'table' and 'query_sql'");
+            throw Errors.invalid("set exactly one of the properties 'table' and 'query_sql'");
         }
         if (query.isPresent() && schema.isPresent()) {
-            throw JdbcProperties.invalid("property 'schema' goes with 'table'; in 'query_sql', qualify the names");
+            throw Errors.invalid("property 'schema' goes with 'table'; in 'query_sql', qualify the names");
         }
         if (query.filter(String::isEmpty).isPresent()) {
-            throw JdbcProperties.invalid("property 'query_sql' is empty; set it to a SELECT statement");
+            throw Errors.invalid("property 'query_sql' is empty; set it to a SELECT statement");
         }
         return new Source(schema, table, query);
     }
@@ -39,18 +36,9 @@ record Source(Optional<String> schema, Optional<String> table, Optional<String> 
         }
         List<String> schemas = namespace.schemas();
         if (!schemas.contains(schemaName)) {
-            throw notFound("there is no schema '" + schemaName + "'", schemaName, schemas);
+            throw Errors.notFound("there is no schema '" + schemaName + "'", schemaName, schemas);
         }
-        throw notFound("schema '" + schemaName + "' has no table '" + name + "'", name, namespace.tables(schemaName));
-    }
-
-    static PluginException notFound(String problem, String name, List<String> known) {
-        return new PluginException(
-                ErrorKind.NOT_FOUND,
-                problem
-                        + Spelling.nearest(name, known)
-                                .map(nearest -> "; names match exactly, and the nearest is '" + nearest + "'")
-                                .orElse(", nor any other; check 'jdbc_url'"));
+        throw Errors.notFound("schema '" + schemaName + "' has no table '" + name + "'", name, namespace.tables(schemaName));
     }
 
     @Override

@@ -112,7 +112,7 @@ final class SqliteDialect extends Dialect {
     private static List<Column> describe(Session session, String sql, Set<String> numeric) throws SQLException {
         PreparedStatement statement = session.prepare(sql);
         if (statement.getParameterMetaData().getParameterCount() > 0) {
-            throw JdbcProperties.invalid("'query_sql' has a parameter, which nothing sets; write the value instead");
+            throw Errors.invalid("'query_sql' has a parameter, which nothing sets; write the value instead");
         }
         // Read before the statement runs; afterwards the driver reports the types of the current row.
         List<Column> columns = Column.allOf(statement.getMetaData());

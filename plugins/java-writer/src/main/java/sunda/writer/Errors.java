@@ -1,0 +1,13 @@
+package sunda.writer;
+
+import sunda.spi.ErrorKind;
+import sunda.spi.PluginException;
+
+/** A user's mistakes. */
+final class Errors {
+    private Errors() {}
+
+    static PluginException invalid(String message) {
+        return new PluginException(ErrorKind.INVALID_INPUT, message);
+    }
+}
