@@ -10,15 +10,10 @@ import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import sunda.spi.Cancellation;
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
 
-/** The connections to one database, and the way in to its driver. Connects at the first need. Thread-safe. */
+/** The connections to one database. Connects at the first need. Thread-safe. */
 final class ConnectionPool {
-    private static final Logger LOG = Logger.getLogger(ConnectionPool.class.getName());
     private static final AtomicInteger POOL_NUMBERS = new AtomicInteger();
     private static final int VALIDATION_SECONDS = 5;
 
@@ -27,15 +22,11 @@ final class ConnectionPool {
         T run(Session session) throws SQLException;
     }
 
-    /** Calls to the driver that give nothing back. */
-    interface Action {
-        void run() throws SQLException;
-    }
-
     private final ConnectionSettings settings;
     private final DriverJar jar;
     private final Dialect dialect;
     private final Secrets secrets;
+    private final DriverCalls driver;
     private final Slots slots;
     private final Set<Connection> lent =
             Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
@@ -47,6 +38,7 @@ final class ConnectionPool {
         this.jar = jar;
         dialect = settings.dialect().create();
         secrets = new Secrets(settings);
+        driver = new DriverCalls(jar, secrets);
         slots = new Slots(settings.pool());
         jar.retain();
     }
@@ -59,42 +51,18 @@ final class ConnectionPool {
         return jar;
     }
 
+    DriverCalls driver() {
+        return driver;
+    }
+
     Dialect dialect() {
         return dialect;
-    }
-
-    /** Calls the driver. A failure becomes one with the given message, caused by the driver's, without secrets. */
-    <T> T call(String failureMessage, DriverJar.Call<T> call) {
-        try {
-            return jar.call(call);
-        } catch (PluginException e) {
-            throw e;
-        } catch (SQLException | RuntimeException | LinkageError e) {
-            throw failure(ErrorKind.EXTERNAL, failureMessage, e);
-        }
-    }
-
-    PluginException failure(ErrorKind kind, String message, Throwable cause) {
-        return new PluginException(kind, message, secrets.mask(cause));
-    }
-
-    /** For tidying up, where a failure must not hide the result or stop the next step. True when it succeeded. */
-    boolean attempt(String purpose, Action action) {
-        try {
-            return jar.call(() -> {
-                action.run();
-                return true;
-            });
-        } catch (SQLException | RuntimeException | LinkageError e) {
-            LOG.log(Level.FINE, "could not " + purpose, secrets.mask(e));
-            return false;
-        }
     }
 
     <T> T withSession(String failureMessage, Work<T> work) {
         try (Session session = borrow()) {
             Cancellation.onCancel(session::cancel);
-            return call(failureMessage, () -> work(() -> work.run(session)));
+            return driver.call(failureMessage, () -> work(() -> work.run(session)));
         }
     }
 
@@ -103,8 +71,7 @@ final class ConnectionPool {
         return slots.work(call);
     }
 
-    /** The caller closes the session. */
-    Session borrow() {
+    private Session borrow() {
         long since = System.nanoTime();
         Optional<Session> session;
         do {
@@ -121,7 +88,7 @@ final class ConnectionPool {
         }
         Session session = null;
         try {
-            session = call(cannotConnect(), () -> take(waitingSinceNanos));
+            session = driver.call(cannotConnect(), () -> take(waitingSinceNanos));
             return Optional.ofNullable(session);
         } finally {
             if (session == null) {
@@ -153,12 +120,12 @@ final class ConnectionPool {
     /** Fails unless the database can be reached. It does not queue behind running scans. */
     void test() {
         tryBorrow(System.nanoTime())
-                .ifPresentOrElse(Session::close, () -> attempt("close a connection", connectApart()::close));
+                .ifPresentOrElse(Session::close, () -> driver.attempt("close a connection", connectApart()::close));
     }
 
     /** A new connection that is no part of the pool. The caller closes it; a session on it does not. */
     Connection connectApart() {
-        return call(cannotConnect(), () -> dataSource().getConnection());
+        return driver.call(cannotConnect(), () -> dataSource().getConnection());
     }
 
     private String cannotConnect() {
@@ -166,7 +133,7 @@ final class ConnectionPool {
     }
 
     private DriverDataSource dataSource() throws SQLException {
-        return new DriverDataSource(jar.driver(settings), settings, dialect, secrets);
+        return new DriverDataSource(new DriverFinder(jar).driverFor(settings), settings, dialect, secrets);
     }
 
     private Session validSession(HikariDataSource source) throws SQLException {
@@ -194,9 +161,9 @@ final class ConnectionPool {
         }
         try {
             if (reusable && settings.pool().minSize() > 0) {
-                attempt("return a connection", pooled::close);
+                driver.attempt("return a connection", pooled::close);
             } else {
-                attempt("discard a connection", () -> started().evictConnection(pooled));
+                driver.attempt("discard a connection", () -> started().evictConnection(pooled));
             }
         } finally {
             slots.release();
@@ -215,7 +182,7 @@ final class ConnectionPool {
                 config.setReadOnly(source.connectFirst().isReadOnly());
                 connections = new HikariDataSource(config);
             } finally {
-                attempt("close a connection", source::discardFirst);
+                driver.attempt("close a connection", source::discardFirst);
             }
         }
         return connections;
@@ -234,7 +201,7 @@ final class ConnectionPool {
         }
         closed = true;
         if (connections != null) {
-            attempt("close a pool", connections::close);
+            driver.attempt("close a pool", connections::close);
         }
         jar.release();
     }

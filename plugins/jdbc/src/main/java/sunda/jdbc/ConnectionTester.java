@@ -35,7 +35,7 @@ final class ConnectionTester implements ScannerFactory {
         try (ConnectionPools.Lease lease =
                 pools.lease(ConnectionSettings.of(new JdbcProperties(context.properties())))) {
             ConnectionPool pool = lease.pool();
-            return new OneRow(pool.call("the database did not describe itself", () -> {
+            return new OneRow(pool.driver().call("the database did not describe itself", () -> {
                 try (Connection connection = pool.connectApart()) {
                     DatabaseMetaData metadata = connection.getMetaData();
                     return Arrays.asList(

@@ -11,7 +11,7 @@ import sunda.spi.PluginException;
 
 /** Copies the rows of a running query into batches. One thread at a time may use it. */
 final class Cursor {
-    private final ConnectionPool pool;
+    private final DriverCalls driver;
     private final ResultSet rows;
     private final List<Column> columns;
     private final int[] indexes;
@@ -22,7 +22,7 @@ final class Cursor {
 
     /** Reads the result's columns at these positions, which count from 0. */
     Cursor(ConnectionPool pool, ResultSet rows, List<Column> resultColumns, int[] positions) throws SQLException {
-        this.pool = pool;
+        driver = pool.driver();
         this.rows = rows;
         columns = Arrays.stream(positions).mapToObj(resultColumns::get).toList();
         indexes = Arrays.stream(positions).map(position -> position + 1).toArray();
@@ -77,7 +77,7 @@ final class Cursor {
         } catch (PluginException e) {
             throw e;
         } catch (SQLException | RuntimeException | AbstractMethodError e) {
-            throw pool.failure(
+            throw driver.failure(
                     ErrorKind.INVALID_VALUE,
                     "column " + columns.get(i).name() + " has a value that cannot be read as " + targets[i].type()
                             + "; correct the value, or convert the column in 'query_sql'",

@@ -8,14 +8,10 @@ import java.net.URLClassLoader;
 import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.jar.Attributes;
@@ -23,10 +19,7 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import java.util.stream.Collectors;
 import sunda.jars.Checksum;
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
 import sunda.spi.internal.LoaderScope;
 import sunda.spi.internal.PrivateCopy;
 
@@ -102,6 +95,10 @@ final class DriverJar extends URLClassLoader {
         return Files.readAttributes(path, unix ? "unix:size,lastModifiedTime,fileKey,ctime" : "size,lastModifiedTime");
     }
 
+    Path original() {
+        return path;
+    }
+
     Path copy() {
         return copy;
     }
@@ -128,61 +125,6 @@ final class DriverJar extends URLClassLoader {
         } finally {
             thread.setContextClassLoader(earlier);
         }
-    }
-
-    /** The driver for these settings. Use it inside {@link #call}. */
-    Driver driver(ConnectionSettings settings) throws SQLException {
-        List<Driver> drivers =
-                settings.driverClass().map(name -> List.of(named(name))).orElseGet(this::declared);
-        for (Driver driver : drivers) {
-            if (driver.acceptsURL(settings.url())) {
-                return driver;
-            }
-        }
-        if (drivers.isEmpty()) {
-            throw Errors.invalid(
-                    path + " declares no JDBC driver; set 'driver_class', or correct 'driver_url'");
-        }
-        throw Errors.invalid("no driver in " + path + " accepts this URL, which starts with '"
-                + settings.scheme()
-                + "' (tried "
-                + drivers.stream().map(driver -> driver.getClass().getName()).collect(Collectors.joining(", "))
-                + "); correct 'jdbc_url' or 'driver_url'");
-    }
-
-    private List<Driver> declared() {
-        try {
-            return ServiceLoader.load(Driver.class, this).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
-        } catch (ServiceConfigurationError | LinkageError e) {
-            throw cannotLoad(e);
-        }
-    }
-
-    private Driver named(String className) {
-        try {
-            Class<?> type = Class.forName(className, false, this);
-            if (!Driver.class.isAssignableFrom(type)) {
-                throw Errors.invalid(
-                        className + " is not a java.sql.Driver; correct 'driver_class', or leave it out");
-            }
-            return type.asSubclass(Driver.class).getConstructor().newInstance();
-        } catch (ClassNotFoundException e) {
-            throw new PluginException(
-                    ErrorKind.NOT_FOUND,
-                    "class " + className + " is not in " + path + "; correct 'driver_class', or leave it out");
-        } catch (ReflectiveOperationException | LinkageError e) {
-            throw cannotLoad(e);
-        }
-    }
-
-    private PluginException cannotLoad(Throwable cause) {
-        return new PluginException(
-                ErrorKind.INVALID_INPUT,
-                "the driver in " + path
-                        + " failed to load; use a jar that includes its dependencies and suits this JDK",
-                cause);
     }
 
     /** Avoids the JDK's cache of open jars, which would keep the deleted copy open. */

@@ -87,7 +87,7 @@ final class JdbcScanner implements Scanner {
         }
         inDriver = true;
         try {
-            T result = pool.call("the database failed to run the query", call);
+            T result = pool.driver().call("the database failed to run the query", call);
             // A driver may answer a cancellation by ending the result early.
             requireNotCancelled();
             return result;

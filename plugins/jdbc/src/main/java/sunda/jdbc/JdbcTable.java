@@ -44,7 +44,7 @@ final class JdbcTable implements Table {
         if (!estimated && planner.relation().table().isPresent()) {
             estimated = true;
             ConnectionPool pool = lease.pool();
-            pool.attempt("estimate a table's size", () -> {
+            pool.driver().attempt("estimate a table's size", () -> {
                 try (Session session = pool.tryBorrow(System.nanoTime()).orElse(null)) {
                     estimate = session == null ? estimate : Estimate.of(session, planner);
                 }

@@ -18,7 +18,7 @@ final class JdbcWriter implements Writer {
     private static final Pattern NO_ANSWER = Pattern.compile("08...|40003");
 
     private final ConnectionPools.Lease lease;
-    private final ConnectionPool pool;
+    private final DriverCalls driver;
     private final Connection connection;
     private final Inserter inserter;
     private final String table;
@@ -42,7 +42,7 @@ final class JdbcWriter implements Writer {
         this.inserter = inserter;
         this.table = table;
         this.transactional = transactional;
-        pool = lease.pool();
+        driver = lease.pool().driver();
     }
 
     @Override
@@ -51,7 +51,7 @@ final class JdbcWriter implements Writer {
         try {
             requireUsable();
             failed = true;
-            pool.call("the database did not take the rows for " + table + remains(), () -> {
+            driver.call("the database did not take the rows for " + table + remains(), () -> {
                 inserter.insert(batch);
                 return null;
             });
@@ -91,7 +91,7 @@ final class JdbcWriter implements Writer {
                         ErrorKind.EXTERNAL,
                         "the connection was lost before the commit, so " + table + " kept no row; write them again");
             }
-            pool.call("the database refused to commit the rows for " + table + remains(), this::commitOnce);
+            driver.call("the database refused to commit the rows for " + table + remains(), this::commitOnce);
         }
         ended = true;
     }
@@ -106,7 +106,7 @@ final class JdbcWriter implements Writer {
                     && isConnected()) {
                 throw refusal;
             }
-            throw pool.failure(
+            throw driver.failure(
                     ErrorKind.UNKNOWN_OUTCOME,
                     "the connection was lost during the commit, so the outcome is unknown: " + table
                             + " has either all of the rows or none; look before you write them again",
@@ -115,7 +115,7 @@ final class JdbcWriter implements Writer {
     }
 
     private boolean isConnected() {
-        return pool.attempt("reach the database", () -> {
+        return driver.attempt("reach the database", () -> {
             if (!connection.isValid(VALIDATION_SECONDS)) {
                 throw new SQLException("the connection is closed");
             }
@@ -125,8 +125,8 @@ final class JdbcWriter implements Writer {
     @Override
     public void abort() {
         // Some drivers commit what is open when they are closed.
-        if (!ended && transactional && !pool.attempt("roll back", connection::rollback)) {
-            pool.attempt("abort a connection", () -> connection.abort(Runnable::run));
+        if (!ended && transactional && !driver.attempt("roll back", connection::rollback)) {
+            driver.attempt("abort a connection", () -> connection.abort(Runnable::run));
         }
         ended = true;
     }
@@ -136,7 +136,7 @@ final class JdbcWriter implements Writer {
         cancelled = true;
         // Drivers ignore a cancellation that comes just before the statement starts, so it is repeated.
         for (int attempt = 0; attempt < CANCEL_ATTEMPTS && inDriver; attempt++) {
-            pool.attempt("cancel a statement", inserter::cancel);
+            driver.attempt("cancel a statement", inserter::cancel);
             Thread.sleep(CANCEL_PAUSE_MILLIS);
         }
     }
@@ -145,7 +145,7 @@ final class JdbcWriter implements Writer {
     public void close() {
         try (lease) {
             abort();
-            pool.attempt("close a connection", connection::close);
+            driver.attempt("close a connection", connection::close);
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * A borrowed connection, which runs one statement at a time in a transaction that is rolled back. Only {@link #cancel}
- * may overlap other calls. Methods that throw {@link SQLException} belong inside {@link ConnectionPool#call}.
+ * may overlap other calls. Methods that throw {@link SQLException} belong inside {@link DriverCalls#call}.
  */
 final class Session implements AutoCloseable {
     private final ConnectionPool pool;
@@ -81,7 +81,7 @@ final class Session implements AutoCloseable {
         if (!closed) {
             cancelled = true;
             if (statement != null) {
-                pool.attempt("cancel a statement", () -> pool.dialect().cancel(connection, statement));
+                pool.driver().attempt("cancel a statement", () -> pool.dialect().cancel(connection, statement));
             }
         }
     }
@@ -93,7 +93,7 @@ final class Session implements AutoCloseable {
             return;
         }
         cancel();
-        if (!pool.attempt("abort a connection", () -> connection.abort(Runnable::run))) {
+        if (!pool.driver().attempt("abort a connection", () -> connection.abort(Runnable::run))) {
             close();
         } else if (markClosed()) {
             pool.giveBack(pooled, false);
@@ -108,7 +108,7 @@ final class Session implements AutoCloseable {
         boolean reusable = false;
         try {
             // A cancellation may still be on its way to the server, where it would hit the next statement.
-            reusable = pool.attempt("reset a connection", this::reset) && !cancelled;
+            reusable = pool.driver().attempt("reset a connection", this::reset) && !cancelled;
         } finally {
             pool.giveBack(pooled, reusable);
         }
