@@ -60,8 +60,8 @@ final class JarSnapshot extends JarFile {
         } catch (IOException e) {
             throw new PluginException(
                     ErrorKind.EXTERNAL,
-                    "cannot copy " + jar.name() + " into " + System.getProperty("java.io.tmpdir")
-                            + "; make it readable, and set java.io.tmpdir to a writable folder with room",
+                    "cannot copy " + jar.name() + " into the scratch folder; make it readable, and set TMPDIR to a"
+                            + " writable folder with room",
                     e);
         }
     }

@@ -134,6 +134,12 @@ class JarOriginTest extends HostedTest {
     }
 
     @Test
+    void aFailedCopyNamesTheSettingThatMovesTheScratchFolder() {
+        LocalJar unreadable = new LocalJar(TestJar.PLUGIN);
+        assertFails(() -> JarSnapshot.take(unreadable, List.of()), ErrorKind.EXTERNAL, "make it readable", "TMPDIR");
+    }
+
+    @Test
     void aSilentServerTimesOut() {
         // The exchange is left open, and never answered.
         server.createContext("/f.jar", exchange -> {});
