@@ -1,6 +1,7 @@
 package sunda.udf;
 
 import java.util.List;
+import java.util.function.Function;
 import sunda.spi.BoundFunction;
 import sunda.spi.ScalarFunction;
 import sunda.spi.Type;
@@ -33,18 +34,36 @@ final class BoundScalar implements BoundFunction {
 
     @Override
     public ScalarFunction newScalar() {
-        return source.instantiate(function -> new ScalarInstance(function, newLoop(function)));
+        // Linking a lambda would slow the first call.
+        return source.instantiate(new Function<FunctionClass, ScalarFunction>() {
+            @Override
+            public ScalarFunction apply(FunctionClass function) {
+                return new ScalarInstance(function, newLoop(function));
+            }
+        });
     }
 
     private RowLoop newLoop(FunctionClass function) {
         Signature method = function.twinOf(overload.signature());
-        ValueReader[] readers = ValueReaders.forArguments(overload, method);
+        // Primitives move raw, and loading the converters' many classes would slow the first call.
+        ValueReader[] readers = takesOnlyPrimitives()
+                ? new ValueReader[parameterTypes.size()]
+                : ValueReaders.forArguments(overload, method);
         RowLoop loop = (RowLoop) function.newGenerated(loopCode);
         loop.attach(
                 function.newInstance(),
                 new ArgumentColumns(parameterTypes, readers),
                 resultType,
-                ValueWriters.of(resultType, method.result()));
+                loop.writesRaw() ? null : ValueWriters.of(resultType, method.result()));
         return loop;
+    }
+
+    private boolean takesOnlyPrimitives() {
+        for (int i = 0; i < parameterTypes.size(); i++) {
+            if (Primitive.of(overload.signature().receiver(i, overload.spread()).raw()) == null) {
+                return false;
+            }
+        }
+        return true;
     }
 }
