@@ -9,11 +9,13 @@ import sunda.spi.PluginContext;
 
 /** Runs users' Java functions over Arrow batches. */
 public final class JavaUdfPlugin implements Plugin {
+    private final AsmPreloader preloader = new AsmPreloader();
     private Supplies supplies;
     private List<FunctionFactory> factories = List.of();
 
     @Override
     public void start(PluginContext context) throws IOException {
+        preloader.start();
         supplies = new Supplies(context.directory(), context.timeZone());
         JarLocator locator = new JarLocator(context.home());
         factories = List.of(
@@ -29,6 +31,7 @@ public final class JavaUdfPlugin implements Plugin {
 
     @Override
     public void stop() throws IOException {
+        preloader.await();
         if (supplies != null) {
             supplies.close();
         }
