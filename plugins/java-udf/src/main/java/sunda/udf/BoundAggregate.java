@@ -39,8 +39,7 @@ final class BoundAggregate implements BoundFunction {
     private AggregateInstance newInstance(FunctionClass function) {
         Signature add = function.twinOf(methods.add.signature()).afterState();
         ValueReader[] readers = ValueReaders.forArguments(methods.add, add);
-        AggregateCalls calls =
-                (AggregateCalls) function.newGenerated(callsCode);
+        AggregateCalls calls = (AggregateCalls) function.newGenerated(callsCode);
         calls.function = function.newInstance();
         calls.arguments = new ArgumentColumns(parameterTypes, readers);
         WindowRows rows = methods.windowUpdate == null

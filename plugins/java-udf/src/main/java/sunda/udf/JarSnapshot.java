@@ -49,7 +49,7 @@ final class JarSnapshot extends JarFile {
                 for (Checksum checksum : checksums) {
                     checksum.verify(copy, jar.name());
                 }
-                return new JarSnapshot( jar.location(), copy.toFile());
+                return new JarSnapshot(jar.location(), copy.toFile());
             } catch (IOException | RuntimeException | Error e) {
                 Files.deleteIfExists(copy);
                 throw e;

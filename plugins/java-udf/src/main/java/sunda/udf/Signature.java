@@ -67,7 +67,8 @@ final class Signature {
 
     /** Sorted, because reflection has no order of its own. */
     static String describe(List<Signature> methods) {
-        return String.join("; ", methods.stream().map(Signature::toString).sorted().toList());
+        return String.join(
+                "; ", methods.stream().map(Signature::toString).sorted().toList());
     }
 
     @Override

@@ -29,8 +29,7 @@ final class Escapes {
     /** Neighbouring escapes are decoded together, since one character may take several bytes. */
     private static String decodeBytes(String key, String escapes) {
         if (!escapes.matches("(\\\\[xX](\\p{XDigit}{2})+)+")) {
-            throw Errors.invalid(
-                    "'" + key + "' has " + escapes + "; write two hexadecimal digits a byte, as in \\x01");
+            throw Errors.invalid("'" + key + "' has " + escapes + "; write two hexadecimal digits a byte, as in \\x01");
         }
         byte[] bytes = HexFormat.of().parseHex(escapes.replaceAll("\\\\[xX]", ""));
         try {

@@ -15,7 +15,7 @@ final class LocalFileFactory implements WriterFactory {
     public Writer open(WriteContext context) {
         Settings settings = Settings.of(context.properties());
         if (context.columns().isEmpty()) {
-            throw Errors.invalid( "there is no column to write; select at least one");
+            throw Errors.invalid("there is no column to write; select at least one");
         }
         return new DelimitedWriter(settings, context.columns());
     }

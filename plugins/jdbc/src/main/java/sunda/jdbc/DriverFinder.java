@@ -1,6 +1,5 @@
 package sunda.jdbc;
 
-import java.net.URL;
 import java.nio.file.Path;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -31,8 +30,7 @@ final class DriverFinder {
             }
         }
         if (drivers.isEmpty()) {
-            throw Errors.invalid(
-                    path + " declares no JDBC driver; set 'driver_class', or correct 'driver_url'");
+            throw Errors.invalid(path + " declares no JDBC driver; set 'driver_class', or correct 'driver_url'");
         }
         throw Errors.invalid("no driver in " + path + " accepts this URL, which starts with '"
                 + settings.scheme()
@@ -55,8 +53,7 @@ final class DriverFinder {
         try {
             Class<?> type = Class.forName(className, false, jar);
             if (!Driver.class.isAssignableFrom(type)) {
-                throw Errors.invalid(
-                        className + " is not a java.sql.Driver; correct 'driver_class', or leave it out");
+                throw Errors.invalid(className + " is not a java.sql.Driver; correct 'driver_class', or leave it out");
             }
             return type.asSubclass(Driver.class).getConstructor().newInstance();
         } catch (ClassNotFoundException e) {

@@ -14,8 +14,8 @@ final class JdbcProperties {
             Key key = Key.of(spelling);
             String earlier = values.put(key, value);
             if (earlier != null && !earlier.equals(value)) {
-                throw Errors.invalid("property '" + key + "' is given twice, under two spellings and with different values;"
-                        + " keep one");
+                throw Errors.invalid("property '" + key
+                        + "' is given twice, under two spellings and with different values;" + " keep one");
             }
         });
     }
@@ -30,7 +30,8 @@ final class JdbcProperties {
     }
 
     String required(Key key, String meaning) {
-        return present(key).orElseThrow(() -> Errors.invalid("property '" + key + "' is missing; set it to " + meaning));
+        return present(key)
+                .orElseThrow(() -> Errors.invalid("property '" + key + "' is missing; set it to " + meaning));
     }
 
     int number(Key key, int fallback, int least) {

@@ -43,7 +43,8 @@ final class JdbcWriterFactory implements WriterFactory {
             // Not one of the pool's, which the scans that feed the writer may need, and whose settings must not change.
             Connection connection = lease.pool().connectApart();
             try {
-                return lease.pool().driver()
+                return lease.pool()
+                        .driver()
                         .call("cannot prepare to write", () -> open(lease, connection, properties, context.columns()));
             } catch (RuntimeException | Error e) {
                 lease.pool().driver().attempt("close a connection", connection::close);

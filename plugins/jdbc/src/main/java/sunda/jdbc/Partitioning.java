@@ -38,14 +38,13 @@ record Partitioning(Optional<String> column, int count, Optional<String> lower, 
     /** For a single table, where a column that does not suit is a mistake. */
     void requireUsable(Planner table) {
         if (column.isPresent() && namedIn(table).isEmpty()) {
-            throw Errors.invalid(
-                    "property 'partition_column' must name a numeric, date or time column; here are "
-                            + table.columns().stream()
-                                    .map(TableColumn::column)
-                                    .filter(candidate ->
-                                            Axis.of(table.dialect(), candidate).isPresent())
-                                    .map(Column::name)
-                                    .toList());
+            throw Errors.invalid("property 'partition_column' must name a numeric, date or time column; here are "
+                    + table.columns().stream()
+                            .map(TableColumn::column)
+                            .filter(candidate ->
+                                    Axis.of(table.dialect(), candidate).isPresent())
+                            .map(Column::name)
+                            .toList());
         }
     }
 }

@@ -13,8 +13,8 @@ record PoolSettings(int minSize, int maxSize, int maxWaitMillis, int maxLifeMill
         int minSize = properties.number(Key.CONNECTION_POOL_MIN_SIZE, 1, 0);
         int maxSize = properties.number(Key.CONNECTION_POOL_MAX_SIZE, 30, 1);
         if (minSize > maxSize) {
-            throw Errors.invalid("connection_pool_min_size (" + minSize
-                    + ") is above connection_pool_max_size (" + maxSize + "); lower the one or raise the other");
+            throw Errors.invalid("connection_pool_min_size (" + minSize + ") is above connection_pool_max_size ("
+                    + maxSize + "); lower the one or raise the other");
         }
         return new PoolSettings(
                 minSize,

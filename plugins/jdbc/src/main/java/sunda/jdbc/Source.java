@@ -38,7 +38,8 @@ record Source(Optional<String> schema, Optional<String> table, Optional<String> 
         if (!schemas.contains(schemaName)) {
             throw Errors.notFound("there is no schema '" + schemaName + "'", schemaName, schemas);
         }
-        throw Errors.notFound("schema '" + schemaName + "' has no table '" + name + "'", name, namespace.tables(schemaName));
+        throw Errors.notFound(
+                "schema '" + schemaName + "' has no table '" + name + "'", name, namespace.tables(schemaName));
     }
 
     @Override
