@@ -11,6 +11,7 @@
 
   <modules>
     <module>lib/spelling</module>
+    <module>lib/support</module>
     <module>lib/hadoop</module>
     <module>lib/metastore</module>
     <module>lib/hive-functions</module>

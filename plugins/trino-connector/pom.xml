@@ -33,6 +33,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>sunda</groupId>
+      <artifactId>sunda-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.trino</groupId>
       <artifactId>trino-spi</artifactId>
       <version>${trino.version}</version>

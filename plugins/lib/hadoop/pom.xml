@@ -22,6 +22,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>sunda</groupId>
+      <artifactId>sunda-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <version>${slf4j.version}</version>

@@ -1,7 +1,6 @@
 package sunda.iceberg;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +24,8 @@ import sunda.hadoop.Storage;
 import sunda.spi.Cancellation;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.support.Causes;
+import sunda.support.Secrets;
 
 /** A REST catalog. It only supplies metadata: files are read with the catalog's own storage properties. */
 final class RestDirectory implements Directory {
@@ -38,7 +39,7 @@ final class RestDirectory implements Directory {
             Key.REST_TOKEN_SERVER, "oauth2-server-uri");
 
     private final SessionCatalog.SessionContext session = SessionCatalog.SessionContext.createEmpty();
-    private final List<String> secrets = new ArrayList<>();
+    private final Secrets secrets;
     private final String uri;
     private final boolean nested;
     private final RESTSessionCatalog client;
@@ -54,10 +55,9 @@ final class RestDirectory implements Directory {
             throw Settings.invalid("property '" + Key.REST_URI + "' must be an http or https address without a login");
         }
         nested = settings.flag(Key.REST_NESTED, false);
-        settings.optional(Key.REST_TOKEN).ifPresent(secrets::add);
-        settings.optional(Key.REST_CREDENTIAL)
-                .map(pair -> pair.substring(pair.indexOf(':') + 1))
-                .ifPresent(secrets::add);
+        Optional<String> clientSecret =
+                settings.optional(Key.REST_CREDENTIAL).map(pair -> pair.substring(pair.indexOf(':') + 1));
+        secrets = new Secrets(List.of(settings.optional(Key.REST_TOKEN).orElse(""), clientSecret.orElse("")));
         Map<String, String> properties = new HashMap<>(Map.of(
                 "rest-metrics-reporting-enabled", "false",
                 "rest.client.connection-timeout-ms", "10000",
@@ -148,14 +148,12 @@ final class RestDirectory implements Directory {
     /** Keeps no cause, since a server may echo a secret. */
     private PluginException failure(String doing, Throwable error) {
         String reason = "";
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+        for (Throwable cause : Causes.of(error)) {
             reason +=
                     ": " + Objects.toString(cause.getMessage(), cause.getClass().getName());
         }
-        for (String secret : secrets) {
-            reason = secret.isEmpty() ? reason : reason.replace(secret, "***");
-        }
-        return new PluginException(ErrorKind.EXTERNAL, "cannot " + doing + " the REST catalog at " + uri + reason);
+        return new PluginException(
+                ErrorKind.EXTERNAL, "cannot " + doing + " the REST catalog at " + uri + secrets.mask(reason));
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.support.Secrets;
 
 /** The way into a connector's code: under its own context loader, and with its failures explained and masked. */
 record Calls(String connector, ClassLoader loader, Secrets secrets) {

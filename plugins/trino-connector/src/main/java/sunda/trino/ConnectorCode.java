@@ -40,7 +40,7 @@ final class ConnectorCode implements Closeable {
     static ConnectorCode load(ConnectorFolder folder) throws IOException {
         ConnectorLoader loader = new ConnectorLoader(folder.jars());
         try {
-            Calls calls = new Calls(folder.path().getFileName().toString(), loader.get(), new Secrets(Map.of()));
+            Calls calls = new Calls(folder.path().getFileName().toString(), loader.get(), ConfigSecrets.of(Map.of()));
             return calls.get(() -> new ConnectorCode(folder, loader));
         } catch (Throwable failure) {
             Closing.after(failure, loader);

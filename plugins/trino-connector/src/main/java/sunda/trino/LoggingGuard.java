@@ -8,6 +8,7 @@ import java.util.logging.Filter;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import sunda.support.Secrets;
 
 /**
  * Keeps the JVM's logging as it was across a connector's start. Airlift, unless the connector tells it not to, takes over

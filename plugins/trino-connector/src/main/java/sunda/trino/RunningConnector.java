@@ -32,7 +32,7 @@ final class RunningConnector implements Closeable {
         this.code = code;
         this.zone = zone;
         catalog = settings.connector() + "_" + STARTED.incrementAndGet();
-        calls = new Calls(settings.connector(), code.value().loader(), new Secrets(settings.config()));
+        calls = new Calls(settings.connector(), code.value().loader(), ConfigSecrets.of(settings.config()));
         connector = calls.get(() -> LoggingGuard.around(calls.secrets(), () -> create(settings)));
         try {
             calls.run(() ->

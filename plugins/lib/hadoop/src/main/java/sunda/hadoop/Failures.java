@@ -9,11 +9,12 @@ import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
 import javax.security.sasl.SaslException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.fs.s3a.UnknownStoreException;
 import org.apache.hadoop.fs.s3a.auth.NoAuthWithAWSException;
@@ -21,10 +22,15 @@ import org.apache.hadoop.net.ConnectTimeoutException;
 import org.apache.hadoop.security.AccessControlException;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.support.Causes;
+import sunda.support.Secrets;
 
 /** Finds the reason for a failure, under however many wrappers the libraries added. */
 final class Failures {
     private record Reason(Predicate<Throwable> test, ErrorKind kind, String text) {}
+
+    private static final String SECRET_KEY =
+            "(?i)(secret|secret.?(access.?)?key|password|token|encryption.key|credential|private.key)$|account\\.key";
 
     /** The first that fits any cause wins. */
     private static final List<Reason> REASONS = List.of(
@@ -88,8 +94,17 @@ final class Failures {
 
     private Failures() {}
 
+    /** What no failure under this configuration may show. */
+    static Secrets secretsOf(Configuration configuration) {
+        return new Secrets(configuration.getValByRegex(SECRET_KEY).values().stream()
+                .filter(Objects::nonNull)
+                .map(String::strip)
+                .filter(secret -> !secret.matches("true|false"))
+                .toList());
+    }
+
     static PluginException explain(String doing, Throwable failure, Secrets secrets) {
-        List<Throwable> chain = chain(failure);
+        List<Throwable> chain = Causes.of(failure);
         for (Throwable cause : chain) {
             if (cause instanceof PluginException known) {
                 Throwable under = known.getCause() == null ? null : secrets.mask(known.getCause());
@@ -109,15 +124,6 @@ final class Failures {
             message = doing + " failed: Java ran out of memory; raise java_heap_size";
         }
         return new PluginException(kind, secrets.mask(message), failure == null ? null : secrets.mask(failure));
-    }
-
-    /** A failure and its causes, outermost first. */
-    static List<Throwable> chain(Throwable failure) {
-        List<Throwable> chain = new ArrayList<>();
-        for (Throwable cause = failure; cause != null && !chain.contains(cause); cause = cause.getCause()) {
-            chain.add(cause);
-        }
-        return chain;
     }
 
     private static Predicate<Throwable> is(Class<? extends Throwable> type) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import sunda.support.Secrets;
 
 /** What all leases with equal settings share. A configuration carries its id, which is how any thread finds it. */
 final class Tenant {
@@ -24,7 +25,7 @@ final class Tenant {
     private Tenant(Settings settings) {
         id = settings.id();
         Configuration direct = settings.merge();
-        secrets = new Secrets(direct);
+        secrets = Failures.secretsOf(direct);
         login = new Login(direct);
         if (!login.usesKerberos()) {
             // Once one catalog uses Kerberos, Hadoop offers it to every server, and takes a refusal for an attack.

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
+import sunda.support.Causes;
 
 class SettingsTest {
     @TempDir
@@ -133,7 +134,7 @@ class SettingsTest {
             Exception cause = new IOException("bad hunter22", new IllegalStateException("bad t0ken-t0ken"));
             PluginException failure = storage.failure("reading hunter22", cause);
             assertThat(failure).hasMessage("reading *** failed").hasStackTraceContaining("bad ***");
-            assertThat(Failures.chain(failure).toString()).doesNotContain("hunter22", "t0ken");
+            assertThat(Causes.of(failure).toString()).doesNotContain("hunter22", "t0ken");
         }
     }
 }

@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>sunda</groupId>
+    <artifactId>sunda-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../../pom.xml</relativePath>
+  </parent>
+  <artifactId>sunda-support</artifactId>
+
+  <!-- Small classes that need only the SPI. Each table plugin bundles it. -->
+  <dependencies>
+    <dependency>
+      <groupId>sunda</groupId>
+      <artifactId>sunda-spi</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>sunda</groupId>
+      <artifactId>sunda-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
