@@ -18,12 +18,6 @@ final class Failures {
         try {
             return work.run();
         } catch (IOException | RuntimeException e) {
-            // Hudi and Parquet wrap whatever our callbacks throw.
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof PluginException ours) {
-                    throw ours;
-                }
-            }
             throw storage.failure("reading " + what, e);
         }
     }

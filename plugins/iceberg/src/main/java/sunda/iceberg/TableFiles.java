@@ -127,11 +127,6 @@ final class TableFiles implements FileIO {
 
     /** Names the file that was read last, which the decoders' own errors leave out. */
     PluginException failure(Exception error) {
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause instanceof PluginException known) {
-                return known;
-            }
-        }
         return storage.failure("reading " + lastRead, error);
     }
 }

@@ -83,7 +83,10 @@ public final class Storage implements AutoCloseable {
         return latest.login().run(action);
     }
 
-    /** An error without secrets, which says "{@code doing} failed" and why. {@code doing} is like "reading FILE". */
+    /**
+     * An error without secrets, which says "{@code doing} failed" and why. {@code doing} is like "reading FILE". A
+     * {@link PluginException} among the causes is given instead, since libraries wrap what a plugin's callbacks throw.
+     */
     public PluginException failure(String doing, Throwable cause) {
         return Failures.explain(doing, cause, latest.secrets());
     }
