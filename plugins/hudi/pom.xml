@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>sunda</groupId>
+      <artifactId>sunda-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sunda</groupId>
       <artifactId>sunda-hadoop</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,27 +1,21 @@
 package sunda.hudi;
 
-import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import sunda.spi.BatchWriter;
 import sunda.spi.Field;
 import sunda.spi.ScanContext;
 import sunda.spi.ScanPlan;
 import sunda.spi.ScanRequest;
 import sunda.spi.Scanner;
+import sunda.support.ChainedScanner;
 
 /** Plans a table and reads its splits in turn, for a caller without a plan of its own. */
-final class TableScanner implements Scanner {
+final class TableScanner extends ChainedScanner {
     private final ScanContext context;
     private final Settings settings;
-    private final Map<String, Long> finished = new HashMap<>();
     private HudiTable table;
     private ScanPlan plan;
-    private List<Field> columns;
-    private volatile SplitScanner current;
-    private volatile boolean cancelled;
 
     TableScanner(ScanContext context, Settings settings) {
         this.context = context;
@@ -33,7 +27,7 @@ final class TableScanner implements Scanner {
         table = HudiTable.open(context.properties(), settings.zone());
         List<Field> all = table.columns();
         // The host picks columns by name, and reports those that the table lacks.
-        columns = context.columns()
+        List<Field> columns = context.columns()
                 .map(wanted -> all.stream()
                         .filter(column ->
                                 wanted.stream().anyMatch(field -> field.name().equalsIgnoreCase(column.name())))
@@ -44,41 +38,14 @@ final class TableScanner implements Scanner {
     }
 
     @Override
-    public boolean next(BatchWriter batch) throws Exception {
-        if (current == null) {
-            List<byte[]> splits = plan.nextSplits(1);
-            if (splits.isEmpty()) {
-                return false;
-            }
-            current = new SplitScanner(context.properties(), settings, Split.decode(splits.get(0)));
-        }
-        if (cancelled) {
-            current.cancel();
-        }
-        if (!current.next(batch)) {
-            try (SplitScanner ended = current) {
-                current = null;
-                ended.statistics().forEach((name, value) -> finished.merge(name, value, Long::sum));
-            }
-        }
-        return true;
-    }
-
-    @Override
-    public void cancel() {
-        cancelled = true;
-        SplitScanner running = current;
-        if (running != null) {
-            running.cancel();
-        }
+    protected Scanner nextScanner() throws Exception {
+        List<byte[]> splits = plan.nextSplits(1);
+        return splits.isEmpty() ? null : new SplitScanner(context.properties(), settings, Split.decode(splits.get(0)));
     }
 
     @Override
     public Map<String, Long> statistics() {
-        Map<String, Long> totals = new HashMap<>(finished);
-        if (current != null) {
-            current.statistics().forEach((name, value) -> totals.merge(name, value, Long::sum));
-        }
+        Map<String, Long> totals = super.statistics();
         if (plan != null) {
             totals.putAll(plan.statistics());
         }
@@ -86,15 +53,9 @@ final class TableScanner implements Scanner {
     }
 
     @Override
-    public void close() throws IOException {
-        try {
-            if (current != null) {
-                current.close();
-            }
-        } finally {
-            if (table != null) {
-                table.close();
-            }
+    protected void release() {
+        if (table != null) {
+            table.close();
         }
     }
 }

@@ -1,26 +1,21 @@
 package sunda.iceberg;
 
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import sunda.hadoop.Storage;
-import sunda.spi.BatchWriter;
 import sunda.spi.Field;
 import sunda.spi.ScanRequest;
 import sunda.spi.Scanner;
+import sunda.support.ChainedScanner;
 
 /** Reads all the splits of a table, one after another. It owns its lease of the storage. */
-final class TableScanner implements Scanner {
+final class TableScanner extends ChainedScanner {
     private final Settings settings;
     private final Optional<List<Field>> wanted;
     private final Storage storage;
-    private final Map<String, Long> finished = new HashMap<>();
     private volatile DataPlan plan;
-    private volatile SplitScanner current;
-    private volatile boolean cancelled;
 
     TableScanner(Settings settings, Optional<List<Field>> wanted, Storage storage) {
         this.settings = settings;
@@ -38,43 +33,22 @@ final class TableScanner implements Scanner {
     }
 
     @Override
-    public boolean next(BatchWriter batch) throws IOException {
-        if (cancelled) {
-            throw TableFiles.cancelled();
-        }
-        if (current == null) {
-            DataSplit split = plan.next();
-            current = split == null ? null : new SplitScanner(split, storage.share());
-            return split != null;
-        }
-        if (!current.next(batch)) {
-            try (SplitScanner ended = current) {
-                current = null;
-                ended.statistics().forEach((name, value) -> finished.merge(name, value, Long::sum));
-            }
-        }
-        return true;
+    protected Scanner nextScanner() {
+        DataSplit split = plan.next();
+        return split == null ? null : new SplitScanner(split, storage.share());
     }
 
     @Override
-    public void cancel() {
-        cancelled = true;
+    public void cancel() throws Exception {
+        super.cancel();
         Optional.ofNullable(plan).ifPresent(DataPlan::cancel);
-        Optional.ofNullable(current).ifPresent(SplitScanner::cancel);
     }
 
     @Override
-    public Map<String, Long> statistics() {
-        return Map.copyOf(finished);
-    }
-
-    @Override
-    public void close() throws IOException {
-        DataPlan planned = plan;
-        try (storage;
-                planned) {
-            if (current != null) {
-                current.close();
+    protected void release() throws IOException {
+        try (storage) {
+            if (plan != null) {
+                plan.close();
             }
         }
     }

@@ -50,6 +50,19 @@ class ScannerTest {
         }
     }
 
+    @Test
+    void aReaderThatStopsEarlyReportsItsOpenSplit() throws Exception {
+        append(create(folder, ID_AND_K, 2, FileFormat.PARQUET), List.of(row(1, "a"), row(2, "b")));
+        try (Scanner reader = scanner("reader", properties("location", folder.toString()), null);
+                TestBatch batch = new TestBatch(reader.columns(), 1, Long.MAX_VALUE)) {
+            while (batch.writer().rowCount() == 0) {
+                assertThat(reader.next(batch.writer())).isTrue();
+            }
+            assertThat(batch.rows()).containsExactly(row(1, "a"));
+            assertThat(reader.statistics()).containsEntry("columnar_splits", 1L).containsEntry("row_groups_read", 1L);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"true", "false"})
     void aBatchEndsAtItsBytesAndACancelEndsTheScan(String columnar) throws Exception {

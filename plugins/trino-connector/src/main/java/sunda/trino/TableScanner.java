@@ -2,14 +2,12 @@ package sunda.trino;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
-import sunda.spi.BatchWriter;
 import sunda.spi.Catalog;
 import sunda.spi.ErrorKind;
 import sunda.spi.Field;
@@ -19,9 +17,10 @@ import sunda.spi.ScanPlan;
 import sunda.spi.ScanRequest;
 import sunda.spi.Scanner;
 import sunda.spi.Table;
+import sunda.support.ChainedScanner;
 
 /** Reads a table that the properties name, a split after another. */
-final class TableScanner implements Scanner {
+final class TableScanner extends ChainedScanner {
     private static final String SCHEMA = "schema";
     private static final String TABLE = "table";
 
@@ -30,9 +29,6 @@ final class TableScanner implements Scanner {
     private final String schema;
     private final String name;
     private final Optional<List<Field>> wanted;
-    private final Map<String, Long> totals = new HashMap<>();
-    private volatile boolean cancelled;
-    private volatile SplitScanner current;
 
     private Catalog catalog;
     private Table table;
@@ -68,44 +64,14 @@ final class TableScanner implements Scanner {
     }
 
     @Override
-    public boolean next(BatchWriter batch) throws Exception {
-        if (current == null) {
-            List<byte[]> splits = plan.nextSplits(1);
-            if (splits.isEmpty()) {
-                return false;
-            }
-            current = new SplitScanner(connectors, splitProperties, splits.get(0));
-            current.columns();
-        }
-        if (cancelled) {
-            current.cancel();
-        }
-        if (!current.next(batch)) {
-            try (SplitScanner finished = current) {
-                current = null;
-                finished.statistics().forEach((key, value) -> totals.merge(key, value, Long::sum));
-            }
-        }
-        return true;
+    protected Scanner nextScanner() throws Exception {
+        List<byte[]> splits = plan.nextSplits(1);
+        return splits.isEmpty() ? null : new SplitScanner(connectors, splitProperties, splits.get(0));
     }
 
     @Override
-    public void cancel() {
-        cancelled = true;
-        SplitScanner running = current;
-        if (running != null) {
-            running.cancel();
-        }
-    }
-
-    @Override
-    public Map<String, Long> statistics() {
-        return Map.copyOf(totals);
-    }
-
-    @Override
-    public void close() throws IOException {
-        Closing.inReverse(Stream.of(catalog, table, plan, current)
+    protected void release() throws IOException {
+        Closing.inReverse(Stream.of(catalog, table, plan)
                 .filter(Objects::nonNull)
                 .<Closeable>map(resource -> resource::close)
                 .toArray(Closeable[]::new));
