@@ -14,6 +14,11 @@
       <artifactId>sunda-spelling</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>sunda</groupId>
+      <artifactId>sunda-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- hive-exec embeds what these two leave out, and ORC, Parquet and Avro as well. -->
     <dependency>
       <groupId>sunda</groupId>

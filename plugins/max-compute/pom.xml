@@ -44,6 +44,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>sunda</groupId>
+      <artifactId>sunda-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.aliyun.odps</groupId>
       <artifactId>odps-sdk-table-api</artifactId>
       <version>0.53.2-public</version>

@@ -7,12 +7,12 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import sunda.spi.Field;
 import sunda.spi.Filter;
 import sunda.spi.FilterSupport;
 import sunda.spi.Type;
+import sunda.support.ValueOrder;
 
 /** Decides from a partition's name whether any of its rows can match. Immutable once made. */
 final class Pruner {
@@ -71,11 +71,7 @@ final class Pruner {
             wanted.addAll(in.values());
             return onColumn(in.column(), Truth.NULL, wanted::contains);
         } else if (filter instanceof Filter.Comparison comparison) {
-            IntPredicate accepts = accepting(comparison.operator());
-            return onColumn(
-                    comparison.column(),
-                    Truth.NULL,
-                    value -> accepts.test(ValueOrder.compare(value, comparison.value())));
+            return onColumn(comparison.column(), Truth.NULL, value -> ValueOrder.holds(comparison, value));
         }
         return OPEN;
     }
@@ -125,16 +121,5 @@ final class Pruner {
             }
         }
         return -1;
-    }
-
-    private static IntPredicate accepting(Filter.Operator operator) {
-        return switch (operator) {
-            case EQUAL -> order -> order == 0;
-            case NOT_EQUAL -> order -> order != 0;
-            case LESS -> order -> order < 0;
-            case LESS_OR_EQUAL -> order -> order <= 0;
-            case GREATER -> order -> order > 0;
-            case GREATER_OR_EQUAL -> order -> order >= 0;
-        };
     }
 }

@@ -1,17 +1,14 @@
 package sunda.maxcompute;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.aliyun.odps.Column;
 import com.aliyun.odps.OdpsType;
 import com.aliyun.odps.PartitionSpec;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import sunda.spi.Filter;
+import sunda.support.Candidates;
 
 /** Decides, from a partition's name, whether filters rule out all of its rows. */
 final class Pruning {
@@ -44,59 +41,20 @@ final class Pruning {
     }
 
     boolean mayMatch(List<Filter> filters, PartitionSpec partition) {
-        return filters.stream().allMatch(filter -> mayBe(true, filter, partition));
+        Candidates candidates = column -> values(column, partition);
+        return candidates.mayMatch(filters);
     }
 
-    /** Whether the filter may have this truth value for some row. */
-    private boolean mayBe(boolean truth, Filter filter, PartitionSpec partition) {
-        if (filter instanceof Filter.Not not) {
-            return mayBe(!truth, not.operand(), partition);
-        }
-        if (filter instanceof Filter.And || filter instanceof Filter.Or) {
-            Predicate<Filter> may = operand -> mayBe(truth, operand, partition);
-            boolean needsAll = filter instanceof Filter.And ? truth : !truth;
-            return needsAll
-                    ? operands(filter).stream().allMatch(may)
-                    : operands(filter).stream().anyMatch(may);
-        }
-        Object value = value(column(filter), partition);
-        return value == null || holds(filter, value) == truth;
-    }
-
-    /** Null when it is not known. */
-    private Object value(String column, PartitionSpec partition) {
+    /** The one value of a column, or null when it is not known. */
+    private List<Object> values(String column, PartitionSpec partition) {
         String text = keys.containsKey(column) ? partition.get(column) : null;
         if (text == null || NULL_NAMES.contains(text)) {
             return null;
         }
         if (TEXT.contains(keys.get(column))) {
-            return text;
+            return List.of(text);
         }
-        return text.matches("-?[0-9]{1,18}") ? Long.valueOf(text) : null;
-    }
-
-    private static boolean holds(Filter filter, Object value) {
-        if (filter instanceof Filter.Comparison comparison) {
-            int order = compare(value, comparison.value());
-            return switch (comparison.operator()) {
-                case EQUAL -> order == 0;
-                case NOT_EQUAL -> order != 0;
-                case LESS -> order < 0;
-                case LESS_OR_EQUAL -> order <= 0;
-                case GREATER -> order > 0;
-                case GREATER_OR_EQUAL -> order >= 0;
-            };
-        } else if (filter instanceof Filter.In in) {
-            return in.values().stream().anyMatch(other -> compare(value, other) == 0);
-        }
-        // What is left is IS NULL, of a value that is not.
-        return filter instanceof Filter.StartsWith starts && ((String) value).startsWith(starts.prefix());
-    }
-
-    private static int compare(Object value, Object other) {
-        return value instanceof String text
-                ? Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) other).getBytes(UTF_8))
-                : Long.compare((Long) value, ((Number) other).longValue());
+        return text.matches("-?[0-9]{1,18}") ? List.of(Long.valueOf(text)) : null;
     }
 
     /** Null for a compound filter, or one of an unknown kind. */

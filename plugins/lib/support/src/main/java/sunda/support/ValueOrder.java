@@ -1,0 +1,45 @@
+package sunda.support;
+
+import java.util.Arrays;
+import sunda.spi.Filter;
+
+/** The order that {@link Filter} states. */
+public final class ValueOrder {
+    private ValueOrder() {}
+
+    /** Whether a value, which is not null, satisfies a comparison. */
+    public static boolean holds(Filter.Comparison comparison, Object value) {
+        int order = compare(value, comparison.value());
+        return switch (comparison.operator()) {
+            case EQUAL -> order == 0;
+            case NOT_EQUAL -> order != 0;
+            case LESS -> order < 0;
+            case LESS_OR_EQUAL -> order <= 0;
+            case GREATER -> order > 0;
+            case GREATER_OR_EQUAL -> order >= 0;
+        };
+    }
+
+    /** Both have the class of one column's type, except that a {@code Long} on the left may stand for any integer. */
+    @SuppressWarnings("unchecked")
+    public static int compare(Object left, Object right) {
+        if (left instanceof String text) {
+            return compareText(text, (String) right);
+        } else if (left instanceof byte[] bytes) {
+            return Arrays.compareUnsigned(bytes, (byte[]) right);
+        } else if (left instanceof Long number) {
+            return Long.compare(number, ((Number) right).longValue());
+        }
+        return ((Comparable<Object>) left).compareTo(right);
+    }
+
+    /** UTF-8 sorts as code points do, and Java's own order differs from the surrogates up. */
+    private static int compareText(String left, String right) {
+        for (int i = 0; i < Math.min(left.length(), right.length()); i++) {
+            if (left.charAt(i) != right.charAt(i)) {
+                return Integer.compare(left.codePointAt(i), right.codePointAt(i));
+            }
+        }
+        return Integer.compare(left.length(), right.length());
+    }
+}
