@@ -16,6 +16,11 @@
     </dependency>
     <dependency>
       <groupId>sunda</groupId>
+      <artifactId>sunda-support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>sunda</groupId>
       <artifactId>sunda-hadoop</artifactId>
       <version>${project.version}</version>
     </dependency>

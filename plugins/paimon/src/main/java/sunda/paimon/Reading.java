@@ -2,8 +2,7 @@ package sunda.paimon;
 
 import sunda.hadoop.Storage;
 import sunda.spi.Cancellation;
-import sunda.spi.ErrorKind;
-import sunda.spi.PluginException;
+import sunda.support.Interruption;
 
 /** One piece of work on a table's files, which another thread may cancel. Its calls come one at a time. */
 final class Reading {
@@ -13,8 +12,7 @@ final class Reading {
 
     private final Storage storage;
     private final ReadOnlyFiles files;
-    private volatile boolean cancelled;
-    private Thread running;
+    private final Interruption interruption = new Interruption();
 
     /** The caller keeps the storage open. */
     Reading(Storage storage) {
@@ -30,7 +28,7 @@ final class Reading {
     }
 
     <T> T run(String doing, Step<T> step) {
-        enter();
+        interruption.enter();
         try {
             checkCancelled();
             return step.run(files);
@@ -43,33 +41,15 @@ final class Reading {
                             .orElse(doing),
                     e);
         } finally {
-            leave();
+            interruption.leave();
         }
     }
 
-    private synchronized void enter() {
-        running = Thread.currentThread();
-    }
-
-    private synchronized void leave() {
-        running = null;
-        if (cancelled) {
-            // The thread is the host's, and its next call may serve another query.
-            Thread.interrupted();
-        }
-    }
-
-    /** The interrupt ends waits for Paimon's pools, and the pauses between a file system's retries. */
-    synchronized void cancel() {
-        cancelled = true;
-        if (running != null) {
-            running.interrupt();
-        }
+    void cancel() {
+        interruption.cancel();
     }
 
     void checkCancelled() {
-        if (cancelled) {
-            throw new PluginException(ErrorKind.CANCELLED, "the query was cancelled");
-        }
+        interruption.check();
     }
 }

@@ -7,10 +7,9 @@ import java.util.List;
 import java.util.Map;
 import sunda.spi.BatchWriter;
 import sunda.spi.ColumnWriter;
-import sunda.spi.ErrorKind;
 import sunda.spi.Field;
-import sunda.spi.PluginException;
 import sunda.spi.Scanner;
+import sunda.support.Interruption;
 
 /** Moves the rows of a split into the host's batches, with their partition's values. */
 final class HiveScanner implements Scanner {
@@ -20,10 +19,9 @@ final class HiveScanner implements Scanner {
     private final Prepared prepared;
     private final Split split;
     private final Runnable release;
+    private final Interruption interruption = new Interruption();
     private List<Object> constants;
     private Rows rows;
-    private volatile boolean cancelled;
-    private Thread running;
 
     HiveScanner(Prepared prepared, Split split, Runnable release) {
         this.prepared = prepared;
@@ -38,19 +36,19 @@ final class HiveScanner implements Scanner {
 
     @Override
     public boolean next(BatchWriter batch) {
-        runOn(Thread.currentThread());
+        interruption.enter();
         try {
             return fill(batch);
         } catch (Exception | LinkageError | StackOverflowError e) {
-            checkCancelled();
+            interruption.check();
             throw ReadFailures.explain(prepared.storage(), split.part().path(), e);
         } finally {
-            runOn(null);
+            interruption.leave();
         }
     }
 
     private boolean fill(BatchWriter batch) throws Exception {
-        checkCancelled();
+        interruption.check();
         if (rows == null) {
             constants = new ArrayList<>();
             for (Prepared.Constant constant : prepared.constants()) {
@@ -62,7 +60,7 @@ final class HiveScanner implements Scanner {
         while (!batch.isFull()) {
             int count = rows.copy(batch, Math.min(STEP_ROWS, batch.remainingRows()));
             // A library may take an interrupted read for the end of its file.
-            checkCancelled();
+            interruption.check();
             if (count == 0) {
                 return false;
             }
@@ -85,27 +83,9 @@ final class HiveScanner implements Scanner {
         }
     }
 
-    private synchronized void runOn(Thread thread) {
-        running = thread;
-        if (thread == null && cancelled) {
-            // The thread is the host's, and its next call may serve another query.
-            Thread.interrupted();
-        }
-    }
-
-    /** The interrupt ends the pauses between a file system's retries. */
     @Override
-    public synchronized void cancel() {
-        cancelled = true;
-        if (running != null) {
-            running.interrupt();
-        }
-    }
-
-    private void checkCancelled() {
-        if (cancelled) {
-            throw new PluginException(ErrorKind.CANCELLED, "the query was cancelled");
-        }
+    public void cancel() {
+        interruption.cancel();
     }
 
     @Override
