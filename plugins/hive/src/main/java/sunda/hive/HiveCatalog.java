@@ -44,7 +44,7 @@ final class HiveCatalog implements Catalog {
 
     @Override
     public Optional<Table> table(String schema, String name) {
-        // The metastore keeps names in lower case and ignores case, and the host expects an exact match.
+        // The metastore keeps names in lower case and the caches ignore case, but the host expects an exact match.
         if (!isLowerCase(schema) || !isLowerCase(name)) {
             return Optional.empty();
         }

@@ -48,11 +48,7 @@ final class HudiCatalog implements Catalog {
 
     @Override
     public Optional<sunda.spi.Table> table(String schema, String name) {
-        return metastore
-                .table(schema, name)
-                .filter(table ->
-                        table.getDbName().equals(schema) && table.getTableName().equals(name))
-                .map(this::open);
+        return metastore.table(schema, name).map(this::open);
     }
 
     private HudiTable open(Table table) {

@@ -84,6 +84,7 @@ class CatalogsTest {
                 assertThat(catalog.tables(unique)).containsExactly("t");
                 assertThat(rows(catalog.table(unique, "t").orElseThrow())).containsExactly(row(1, "a"));
                 assertThat(catalog.table(unique, "absent")).isEmpty();
+                assertThat(catalog.table(unique, "T")).isEmpty();
                 assertThatThrownBy(() -> catalog.table(unique, "plain")).hasMessageContaining("not an Iceberg table");
             } finally {
                 client.drop_database(unique, false, true);

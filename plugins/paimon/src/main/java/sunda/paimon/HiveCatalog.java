@@ -41,24 +41,18 @@ final class HiveCatalog implements Catalog {
 
     @Override
     public Optional<Table> table(String schema, String name) {
-        // The metastore ignores case, and the host expects an exact match.
-        return metastore
-                .table(schema, name)
-                .filter(table ->
-                        table.getDbName().equals(schema) && table.getTableName().equals(name))
-                .map(table -> {
-                    if (!isPaimon(table)) {
-                        throw new PluginException(
-                                ErrorKind.UNSUPPORTED,
-                                schema + "." + name
-                                        + " is not a Paimon table; read it through a catalog of its own format");
-                    }
-                    // Paimon keeps a location that the metastore itself cannot reach in a parameter.
-                    return PaimonTable.open(
-                            storage,
-                            parameter(table, "paimon_location")
-                                    .orElseGet(() -> table.getSd().getLocation()));
-                });
+        return metastore.table(schema, name).map(table -> {
+            if (!isPaimon(table)) {
+                throw new PluginException(
+                        ErrorKind.UNSUPPORTED,
+                        schema + "." + name + " is not a Paimon table; read it through a catalog of its own format");
+            }
+            // Paimon keeps a location that the metastore itself cannot reach in a parameter.
+            return PaimonTable.open(
+                    storage,
+                    parameter(table, "paimon_location")
+                            .orElseGet(() -> table.getSd().getLocation()));
+        });
     }
 
     private static boolean isPaimon(org.apache.hadoop.hive.metastore.api.Table table) {

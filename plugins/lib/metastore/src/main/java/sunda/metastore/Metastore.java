@@ -56,11 +56,13 @@ public final class Metastore implements AutoCloseable {
         });
     }
 
-    /** Empty when the table or its database is missing. */
+    /** Empty when the table or its database is missing. Servers ignore case, but here names match exactly. */
     public Optional<Table> table(String database, String name) {
         return connections.call("looking up " + database + "." + name, client -> {
             try {
-                return Optional.of(client.get_table_req(request(database, name)).getTable());
+                Table table = client.get_table_req(request(database, name)).getTable();
+                boolean exact = database.equals(table.getDbName()) && name.equals(table.getTableName());
+                return exact ? Optional.of(table) : Optional.empty();
             } catch (NoSuchObjectException missing) {
                 return Optional.empty();
             }

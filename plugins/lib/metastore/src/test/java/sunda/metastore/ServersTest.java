@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -61,7 +62,7 @@ class ServersTest {
     private void findsWhatExists(Metastore metastore) {
         assertThat(metastore.databases()).contains("default", database);
         assertThat(metastore.tables(database)).containsExactlyInAnyOrder("t", "empty");
-        assertThat(metastore.table(database, "T").orElseThrow().getSd().getCols())
+        assertThat(metastore.table(database, "t").orElseThrow().getSd().getCols())
                 .extracting(FieldSchema::getName)
                 .containsExactly("id");
         List<String> names =
@@ -82,6 +83,8 @@ class ServersTest {
     private void reportsWhatIsMissing(Metastore metastore) {
         assertThat(metastore.table(database, "absent")).isEmpty();
         assertThat(metastore.table("absent", "t")).isEmpty();
+        assertThat(metastore.table(database, "T")).isEmpty();
+        assertThat(metastore.table(database.toUpperCase(Locale.ROOT), "t")).isEmpty();
         assertThat(metastore.table(database, "*")).isEmpty();
         assertThat(metastore.table("@x", "t")).isEmpty();
         assertNotFound(() -> metastore.tables("absent"));
