@@ -4,9 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 import sunda.hadoop.Storage;
@@ -18,7 +17,7 @@ import sunda.spi.PluginException;
 
 /** The Hudi tables of a Hive metastore. It gives their locations; schemas come from the tables themselves. */
 final class HudiCatalog implements Catalog {
-    private static final int NAMES_PER_CALL = 500;
+    private static final int PARTITIONS_PER_CALL = 500;
 
     private final Settings settings;
     private final boolean syncedPartitions;
@@ -39,11 +38,7 @@ final class HudiCatalog implements Catalog {
 
     @Override
     public List<String> tables(String schema) {
-        return fetch(
-                metastore.tables(schema),
-                names -> metastore.tables(schema, names).stream()
-                        .filter(HudiCatalog::isHudi)
-                        .map(Table::getTableName));
+        return metastore.tables(schema, HudiCatalog::isHudi);
     }
 
     @Override
@@ -67,21 +62,17 @@ final class HudiCatalog implements Catalog {
     private List<String> partitionLocations(Table table) {
         String database = table.getDbName();
         String name = table.getTableName();
-        return fetch(
-                metastore.partitionNames(database, name),
-                names -> metastore.partitions(database, name, names).stream()
-                        .map(partition -> partition.getSd().getLocation()));
-    }
-
-    private static List<String> fetch(List<String> names, Function<List<String>, Stream<String>> call) {
-        List<String> results = new ArrayList<>();
-        for (int from = 0; from < names.size(); from += NAMES_PER_CALL) {
+        List<String> names = metastore.partitionNames(database, name);
+        List<String> locations = new ArrayList<>();
+        for (int from = 0; from < names.size(); from += PARTITIONS_PER_CALL) {
             Cancellation.check();
-            call.apply(names.subList(from, Math.min(from + NAMES_PER_CALL, names.size())))
-                    .forEach(results::add);
+            List<String> some = names.subList(from, Math.min(from + PARTITIONS_PER_CALL, names.size()));
+            for (Partition partition : metastore.partitions(database, name, some)) {
+                locations.add(partition.getSd().getLocation());
+            }
         }
-        results.sort(null);
-        return results;
+        locations.sort(null);
+        return locations;
     }
 
     private static boolean isHudi(Table table) {

@@ -1,6 +1,5 @@
 package sunda.iceberg;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,8 +9,6 @@ import sunda.metastore.Metastore;
 
 /** A Hive catalog: the metastore holds the location of each table's current metadata file. */
 final class MetastoreDirectory implements Directory {
-    private static final int TABLES_PER_CALL = 200;
-
     private final Metastore metastore;
     private final Storage storage;
 
@@ -29,16 +26,7 @@ final class MetastoreDirectory implements Directory {
 
     @Override
     public List<String> tables(String schema) {
-        List<String> names = metastore.tables(schema);
-        List<String> found = new ArrayList<>();
-        for (int from = 0; from < names.size(); from += TABLES_PER_CALL) {
-            List<String> some = names.subList(from, Math.min(names.size(), from + TABLES_PER_CALL));
-            metastore.tables(schema, some).stream()
-                    .filter(table -> isIceberg(table.getParameters()))
-                    .forEach(table -> found.add(table.getTableName()));
-        }
-        found.sort(null);
-        return found;
+        return metastore.tables(schema, table -> isIceberg(table.getParameters()));
     }
 
     @Override

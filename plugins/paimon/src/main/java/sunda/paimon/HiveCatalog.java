@@ -32,11 +32,7 @@ final class HiveCatalog implements Catalog {
 
     @Override
     public List<String> tables(String schema) {
-        return metastore.tables(schema, metastore.tables(schema)).stream()
-                .filter(HiveCatalog::isPaimon)
-                .map(table -> table.getTableName())
-                .sorted()
-                .toList();
+        return metastore.tables(schema, HiveCatalog::isPaimon);
     }
 
     @Override

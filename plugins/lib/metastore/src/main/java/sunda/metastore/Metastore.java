@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
@@ -69,18 +70,25 @@ public final class Metastore implements AutoCloseable {
         });
     }
 
-    /** Those of the named tables that exist, in any order. */
-    public List<Table> tables(String database, List<String> names) {
-        List<Table> tables = new ArrayList<>();
+    /** The sorted names of the tables that pass a test, such as being of one format. */
+    public List<String> tables(String database, Predicate<Table> wanted) {
+        return select(database, tables(database), wanted);
+    }
+
+    /** Holds one call's tables at a time, and passes over those that were dropped. */
+    List<String> select(String database, List<String> names, Predicate<Table> wanted) {
+        List<String> selected = new ArrayList<>();
         for (int from = 0; from < names.size(); from += TABLES_PER_CALL) {
             GetTablesRequest request = new GetTablesRequest(database);
             request.setTblNames(names.subList(from, Math.min(names.size(), from + TABLES_PER_CALL)));
             request.setCapabilities(capabilities());
-            tables.addAll(connections.call(
+            List<Table> tables = connections.call(
                     "looking up the tables of " + database,
-                    client -> client.get_table_objects_by_name_req(request).getTables()));
+                    client -> client.get_table_objects_by_name_req(request).getTables());
+            tables.stream().filter(wanted).map(Table::getTableName).forEach(selected::add);
         }
-        return tables;
+        selected.sort(null);
+        return selected;
     }
 
     /** Names such as {@code day=2024-01-01/kind=a%2Fb}, escaped as Hive does. */

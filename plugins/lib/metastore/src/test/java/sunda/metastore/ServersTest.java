@@ -69,9 +69,9 @@ class ServersTest {
                 new ArrayList<>(IntStream.range(0, 150).mapToObj(n -> "no" + n).toList());
         names.add(0, "t");
         names.add("empty");
-        assertThat(metastore.tables(database, names))
-                .extracting(Table::getTableName)
-                .containsExactlyInAnyOrder("t", "empty");
+        assertThat(metastore.select(database, names, table -> true)).containsExactly("empty", "t");
+        assertThat(metastore.tables(database, table -> table.getTableName().length() == 1))
+                .containsExactly("t");
         assertThat(metastore.partitionNames(database, "t")).containsExactly("p=a%2Fb", "p=c");
         assertThat(metastore.partitionNames(database, "empty")).isEmpty();
         assertThat(metastore.partitions(database, "t", List.of("p=a%2Fb", "p=absent")))
