@@ -19,9 +19,6 @@ import sunda.spi.TimeUnit;
 final class UserProperties {
     static final String TIMESTAMP_UNIT = "hive.timestamp_unit";
 
-    private static final List<String> STORAGE_KEYS = List.of(
-            "s3.endpoint", "s3.region", "s3.access_key", "s3.secret_key", "use_path_style", "hadoop.config.resources");
-
     private final List<String> ownKeys;
     private final Map<String, String> own = new HashMap<>();
     private final Map<String, String> rest = new TreeMap<>();
@@ -62,7 +59,7 @@ final class UserProperties {
 
     List<String> knownKeys() {
         List<String> keys = new ArrayList<>(ownKeys);
-        keys.addAll(STORAGE_KEYS);
+        keys.addAll(Storage.COMMON_KEYS);
         keys.addAll(PlanSettings.keys());
         return keys;
     }

@@ -15,9 +15,6 @@ import sunda.spi.PluginException;
 
 /** A user's properties, by key. No error shows a value, since a secret may have been given under the wrong key. */
 final class Settings {
-    private static final List<String> COMMON_FOREIGN_KEYS = List.of(
-            "hive.metastore.uris", "s3.endpoint", "s3.region", "s3.access_key", "s3.secret_key", "use_path_style");
-
     private final Map<Key, String> values = new EnumMap<>(Key.class);
 
     Settings(Map<String, String> given) {
@@ -35,7 +32,8 @@ final class Settings {
     }
 
     private static PluginException unknown(String spelling) {
-        List<String> known = new ArrayList<>(COMMON_FOREIGN_KEYS);
+        List<String> known = new ArrayList<>(Storage.COMMON_KEYS);
+        known.add("hive.metastore.uris");
         Stream.of(Key.values()).forEach(key -> known.addAll(key.spellings));
         String nearest = Spelling.nearest(spelling, known).orElseThrow();
         return invalid("unknown property '" + spelling + "'; did you mean '" + nearest + "'?");

@@ -19,9 +19,6 @@ final class PaimonProperties {
     static final String LOCATION = "location";
     static final String METASTORE_URIS = "hive.metastore.uris";
 
-    private static final List<String> STORAGE_KEYS = List.of(
-            "s3.endpoint", "s3.region", "s3.access_key", "s3.secret_key", "use_path_style", "hadoop.config.resources");
-
     private final Map<String, String> values = new HashMap<>();
 
     private PaimonProperties(Map<String, String> given, List<String> own, boolean takesMetastore) {
@@ -40,7 +37,7 @@ final class PaimonProperties {
 
     private static String nearest(String key, List<String> own) {
         return Spelling.nearest(
-                        key, Stream.concat(own.stream(), STORAGE_KEYS.stream()).toList())
+                        key, Stream.concat(own.stream(), Storage.COMMON_KEYS.stream()).toList())
                 .orElseThrow();
     }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -18,6 +19,10 @@ import sunda.spi.PluginException;
  * closes them. Thread-safe.
  */
 public final class Storage implements AutoCloseable {
+    /** The storage properties that users write most, for spelling suggestions. */
+    public static final List<String> COMMON_KEYS =
+            List.of("s3.endpoint", "s3.region", "s3.access_key", "s3.secret_key", "use_path_style", SiteFile.RESOURCES);
+
     /** It announces every codec that it makes. Held here, since a logger that is collected forgets its level. */
     private static final Logger CODEC_POOL = Logger.getLogger("org.apache.hadoop.io.compress.CodecPool");
 
