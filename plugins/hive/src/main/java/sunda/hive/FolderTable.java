@@ -72,7 +72,6 @@ record FolderTable(
         return new HivePlan(
                 "serde=" + layout.serde().substring(layout.serde().lastIndexOf('.') + 1),
                 storage,
-                request.filters(),
                 Collections.nCopies(request.filters().size(), FilterSupport.UNHANDLED),
                 () -> new HivePlan.Begun(
                         listing.scanExistingDirectory(

@@ -8,8 +8,6 @@ import java.util.function.Supplier;
 import sunda.hadoop.Storage;
 import sunda.hive.plan.SplitSource;
 import sunda.hive.read.HiveScannerFactory;
-import sunda.hive.read.ScanSettings;
-import sunda.spi.Filter;
 import sunda.spi.FilterSupport;
 import sunda.spi.ScanPlan;
 
@@ -21,21 +19,14 @@ final class HivePlan implements ScanPlan {
 
     private final String description;
     private final Storage storage;
-    private final List<Filter> filters;
     private final List<FilterSupport> support;
     private final Supplier<Begun> beginning;
     private Begun begun;
 
     /** The storage is the table's, which outlives its plans. */
-    HivePlan(
-            String description,
-            Storage storage,
-            List<Filter> filters,
-            List<FilterSupport> support,
-            Supplier<Begun> beginning) {
+    HivePlan(String description, Storage storage, List<FilterSupport> support, Supplier<Begun> beginning) {
         this.description = description;
         this.storage = storage;
-        this.filters = filters;
         this.support = support;
         this.beginning = beginning;
     }
@@ -52,7 +43,7 @@ final class HivePlan implements ScanPlan {
 
     @Override
     public Map<String, String> scannerProperties() {
-        return ScanSettings.properties(storage, filters);
+        return storage.properties();
     }
 
     @Override

@@ -58,7 +58,6 @@ final class MetastoreTable implements Table {
         return new HivePlan(
                 "table=" + facts.definition().name(),
                 catalog.storage,
-                request.filters(),
                 pruner.support(),
                 () -> facts.isPartitioned() ? scanPartitions(pruner) : scanDirectory());
     }

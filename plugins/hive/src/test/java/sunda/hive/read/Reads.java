@@ -59,7 +59,7 @@ final class Reads implements AutoCloseable {
 
     Scanner open(byte[] split, List<Field> wanted) {
         return factory.open(new ScanContext(
-                ScanSettings.properties(storage, List.of()), Optional.of(split), Optional.of(wanted), 4096));
+                storage.properties(), Optional.of(split), Optional.of(wanted), 4096));
     }
 
     List<List<Object>> rows(List<byte[]> splits, List<Field> wanted) throws Exception {
