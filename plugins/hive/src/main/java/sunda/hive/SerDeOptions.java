@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import sunda.hive.read.Layout;
 
 /** Checks the SerDe parameters among a table's options, since a SerDe ignores those that it does not know. */
@@ -48,8 +47,6 @@ final class SerDeOptions {
             List.of("orc.force.positional.evolution"),
             "ParquetHiveSerDe",
             List.of("parquet.column.index.access"));
-    private static final Pattern SECRET = Pattern.compile("(?i)password|secret|credential|access.?key|session.?token");
-
     private SerDeOptions() {}
 
     /**
@@ -67,8 +64,7 @@ final class SerDeOptions {
         given.forEach((spelling, value) -> {
             Optional<String> key =
                     known.stream().filter(spelling::equalsIgnoreCase).findFirst();
-            // Parameters travel in splits, which must hold no secret.
-            if (key.isEmpty() && (own != null || SECRET.matcher(spelling).find())) {
+            if (key.isEmpty() && (own != null || Layout.isSecret(spelling))) {
                 throw UserProperties.unknown(spelling, " of a table with " + serde, join(known, otherKeys));
             }
             if (key.filter(DELIMITERS::contains).isPresent()

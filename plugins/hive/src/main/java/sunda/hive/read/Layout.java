@@ -21,12 +21,13 @@ import sunda.spi.PluginException;
  * @param columns the data columns, as the partition has them
  */
 public record Layout(String inputFormat, String serde, Map<String, String> parameters, List<FieldSchema> columns) {
-    /** Statistics, bookkeeping and secrets. Any other parameter may mean something to a user's SerDe. */
+    /** Statistics and bookkeeping. Any other parameter may mean something to a user's SerDe. */
     private static final Pattern NOT_FOR_READING = Pattern.compile(
             "num(Files.*|Rows|Partitions)|totalSize|rawDataSize|COLUMN_STATS_ACCURATE|STATS_GENERATED.*|comment|EXTERNAL"
                     + "|TRANSLATED_TO_EXTERNAL|transient_lastDdlTime|last_modified_.*|bucketing_version|path"
-                    + "|external\\.table\\.purge|(spark\\.sql\\.|impala|presto_|trino_|fs\\.).*"
-                    + "|(?i:.*(password|secret|credential).*)");
+                    + "|external\\.table\\.purge|(spark\\.sql\\.|impala|presto_|trino_|fs\\.).*");
+
+    private static final Pattern SECRET = Pattern.compile("(?i)password|secret|credential|access.?key|session.?token");
 
     public Layout {
         inputFormat = Objects.requireNonNullElse(inputFormat, "");
@@ -51,6 +52,11 @@ public record Layout(String inputFormat, String serde, Map<String, String> param
                 descriptor.isSetCols() ? descriptor.getCols() : List.of());
     }
 
+    /** Whether a parameter must be left out, since a layout travels in splits. */
+    public static boolean isSecret(String key) {
+        return SECRET.matcher(key).find();
+    }
+
     private static SerDeInfo serdeOf(StorageDescriptor descriptor) {
         return descriptor != null && descriptor.isSetSerdeInfo() ? descriptor.getSerdeInfo() : new SerDeInfo();
     }
@@ -60,6 +66,7 @@ public record Layout(String inputFormat, String serde, Map<String, String> param
             given.forEach((key, value) -> {
                 if (value != null
                         && key.startsWith(prefix)
+                        && !isSecret(key)
                         && !NOT_FOR_READING.matcher(key).matches()) {
                     kept.put(key, value);
                 }
