@@ -16,8 +16,8 @@ import sunda.spi.PluginException;
 final class PaimonProperties {
     static final String CATALOG_TYPE = "paimon.catalog.type";
     static final String WAREHOUSE = "warehouse";
-    static final String LOCATION = "location";
-    static final String METASTORE_URIS = "hive.metastore.uris";
+    private static final String LOCATION = "location";
+    private static final String METASTORE_URIS = "hive.metastore.uris";
 
     private final Map<String, String> values = new HashMap<>();
 

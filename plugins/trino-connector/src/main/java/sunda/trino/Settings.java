@@ -16,7 +16,7 @@ import sunda.spi.PluginException;
  */
 record Settings(String connector, String pluginDir, Map<String, String> config, boolean pushdown) {
     static final String PREFIX = "trino.";
-    static final String CONNECTOR = "trino.connector.name";
+    private static final String CONNECTOR = "trino.connector.name";
     static final String PLUGIN_DIR = "trino.plugin.dir";
     private static final String PUSHDOWN = "pushdown";
     private static final String DEFAULT_PLUGIN_DIR = "plugins/trino_connectors";

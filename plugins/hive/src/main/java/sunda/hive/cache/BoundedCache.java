@@ -45,7 +45,7 @@ public final class BoundedCache<K, V> {
         return builder.build();
     }
 
-    public boolean isOn() {
+    boolean isOn() {
         return cache != null;
     }
 

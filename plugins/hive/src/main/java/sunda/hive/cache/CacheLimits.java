@@ -8,7 +8,7 @@ package sunda.hive.cache;
 public record CacheLimits(long seconds, int entries, long bytes) {
     public static final CacheLimits OFF = new CacheLimits(0, 0, 0);
 
-    public boolean isOff() {
+    boolean isOff() {
         return seconds == 0 || entries == 0 || bytes == 0;
     }
 }

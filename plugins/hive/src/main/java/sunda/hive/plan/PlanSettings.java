@@ -12,9 +12,9 @@ import sunda.spi.PluginException;
 
 /** The properties that steer listing, partition batches and caches. */
 public final class PlanSettings {
-    public static final String RECURSIVE = "hive.recursive_directories";
+    static final String RECURSIVE = "hive.recursive_directories";
     static final String BATCH = "hive.hms_partitions_batch_size_per_rpc";
-    static final String ENTRY_BYTES = "hive.file_listing_cache_entry_max_bytes";
+    private static final String ENTRY_BYTES = "hive.file_listing_cache_entry_max_bytes";
     static final String PENDING_BYTES = "hive.file_listing_cache_pending_max_bytes";
 
     private static final String CACHE = "meta.cache.hive.";

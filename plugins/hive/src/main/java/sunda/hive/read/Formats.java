@@ -28,7 +28,7 @@ public final class Formats {
     static final String RC_TEXT_SERDE = SERDE + "columnar.ColumnarSerDe";
     static final String RC_BINARY_SERDE = SERDE + "columnar.LazyBinaryColumnarSerDe";
     static final String ORC_SERDE = IO + "orc.OrcSerde";
-    static final String PARQUET_SERDE = IO + "parquet.serde.ParquetHiveSerDe";
+    private static final String PARQUET_SERDE = IO + "parquet.serde.ParquetHiveSerDe";
 
     /** Marks a layout whose SerDe nobody chose, so that the files must bear it out. */
     static final String SERDE_ASSUMED = "sunda.serde.assumed";
