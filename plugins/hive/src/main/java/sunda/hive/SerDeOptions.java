@@ -47,6 +47,7 @@ final class SerDeOptions {
             List.of("orc.force.positional.evolution"),
             "ParquetHiveSerDe",
             List.of("parquet.column.index.access"));
+
     private SerDeOptions() {}
 
     /**

@@ -37,7 +37,9 @@ final class PaimonProperties {
 
     private static String nearest(String key, List<String> own) {
         return Spelling.nearest(
-                        key, Stream.concat(own.stream(), Storage.COMMON_KEYS.stream()).toList())
+                        key,
+                        Stream.concat(own.stream(), Storage.COMMON_KEYS.stream())
+                                .toList())
                 .orElseThrow();
     }
 

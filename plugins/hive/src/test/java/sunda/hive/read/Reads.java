@@ -58,8 +58,7 @@ final class Reads implements AutoCloseable {
     }
 
     Scanner open(byte[] split, List<Field> wanted) {
-        return factory.open(new ScanContext(
-                storage.properties(), Optional.of(split), Optional.of(wanted), 4096));
+        return factory.open(new ScanContext(storage.properties(), Optional.of(split), Optional.of(wanted), 4096));
     }
 
     List<List<Object>> rows(List<byte[]> splits, List<Field> wanted) throws Exception {
