@@ -9,7 +9,7 @@
   </parent>
   <artifactId>sunda-support</artifactId>
 
-  <!-- Small classes that need only the SPI. Each table plugin bundles it. -->
+  <!-- Small classes that need only the SPI. Each plugin that uses one bundles it. -->
   <dependencies>
     <dependency>
       <groupId>sunda</groupId>

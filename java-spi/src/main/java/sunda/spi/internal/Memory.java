@@ -8,6 +8,9 @@ import sun.misc.Unsafe;
 /** The one class that touches raw memory, so that the foreign memory API can replace it. Nothing is checked. */
 @SuppressWarnings("removal")
 public final class Memory {
+    /** None is set in a word of ASCII. */
+    static final long HIGH_BITS = 0x8080808080808080L;
+
     private static final Unsafe UNSAFE = findUnsafe();
 
     private Memory() {}
@@ -118,17 +121,66 @@ public final class Memory {
         }
     }
 
+    /**
+     * Copies a string straight from its own array, without the encoder's temporary one. False when it is not all ASCII, or
+     * is not stored a byte a character; up to {@code text.length()} bytes may have been written even then.
+     */
+    static boolean copyIfAscii(String text, long address) {
+        if (Strings.VALUE < 0) {
+            return false;
+        }
+        byte[] bytes = (byte[]) UNSAFE.getObject(text, Strings.VALUE);
+        int length = bytes.length;
+        if (length != text.length()) {
+            return false;
+        }
+        long seen = 0;
+        if (length < Long.BYTES) {
+            for (int i = 0; i < length; i++) {
+                seen |= bytes[i];
+                UNSAFE.putByte(address + i, bytes[i]);
+            }
+        } else {
+            // The last word overlaps the one before it, so nothing past the end is read or written.
+            int last = length - Long.BYTES;
+            seen = copyWord(bytes, 0, address) | copyWord(bytes, last, address);
+            for (int i = Long.BYTES; i < last; i += Long.BYTES) {
+                seen |= copyWord(bytes, i, address);
+            }
+        }
+        return (seen & HIGH_BITS) == 0;
+    }
+
+    private static long copyWord(byte[] bytes, int index, long address) {
+        long word = UNSAFE.getLong(bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET + (long) index);
+        UNSAFE.putLong(address + index, word);
+        return word;
+    }
+
+    /** Apart, so that only those who write strings look for the JDK's field. Negative when there is none. */
+    private static final class Strings {
+        static final long VALUE = offsetOf(String.class, "value", byte[].class);
+    }
+
     /** Apart, so that only those who pass a direct buffer depend on the JDK's field. */
     private static final class DirectBuffers {
-        static final long ADDRESS = findAddress();
+        static final long ADDRESS = offsetOf(Buffer.class, "address", long.class);
 
-        @SuppressWarnings("deprecation")
-        private static long findAddress() {
-            try {
-                return UNSAFE.objectFieldOffset(Buffer.class.getDeclaredField("address"));
-            } catch (NoSuchFieldException e) {
-                throw new IllegalStateException("this Java runtime hides the address of a direct buffer", e);
+        static {
+            if (ADDRESS < 0) {
+                throw new IllegalStateException("this Java runtime hides the address of a direct buffer");
             }
+        }
+    }
+
+    /** Negative when the class has no such field. */
+    @SuppressWarnings("deprecation")
+    private static long offsetOf(Class<?> owner, String name, Class<?> type) {
+        try {
+            java.lang.reflect.Field field = owner.getDeclaredField(name);
+            return field.getType() == type ? UNSAFE.objectFieldOffset(field) : -1;
+        } catch (NoSuchFieldException e) {
+            return -1;
         }
     }
 

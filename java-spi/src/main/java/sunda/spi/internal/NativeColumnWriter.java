@@ -19,9 +19,6 @@ import sunda.spi.Type;
 
 /** Appends, with checks, to one node of a descriptor, and gives generated loops its addresses. */
 public final class NativeColumnWriter implements ColumnWriter {
-    /** Up to this length, a loop over the chars beats the JDK's encoder and its temporary array. */
-    private static final int SHORT_STRING = 32;
-
     private static final long SECONDS_PER_DAY = 86_400;
 
     private final NativeBatchWriter batch;
@@ -290,22 +287,12 @@ public final class NativeColumnWriter implements ColumnWriter {
     @Override
     public void appendString(String value) {
         require(kind == Type.Kind.STRING, "appendString");
-        int length = value.length();
-        if (length <= SHORT_STRING) {
-            reserveData(length);
-            long at = data + end;
-            int seen = 0;
-            for (int i = 0; i < length; i++) {
-                char c = value.charAt(i);
-                seen |= c;
-                Memory.putByte(at + i, (byte) c);
-            }
-            if (seen < 0x80) {
-                endData(length);
-                return;
-            }
+        reserveData(value.length());
+        if (Memory.copyIfAscii(value, data + end)) {
+            endData(value.length());
+        } else {
+            appendEncoded(value);
         }
-        appendEncoded(value);
     }
 
     private void appendEncoded(String value) {

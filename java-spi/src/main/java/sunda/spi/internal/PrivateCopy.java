@@ -77,7 +77,9 @@ public final class PrivateCopy implements Closeable {
     }
 
     private static Path newFolder(Path parent, String prefix) throws IOException {
-        return isHosted() ? Files.createDirectory(parent.resolve(uniqueName(prefix))) : Files.createTempDirectory(parent, prefix);
+        return isHosted()
+                ? Files.createDirectory(parent.resolve(uniqueName(prefix)))
+                : Files.createTempDirectory(parent, prefix);
     }
 
     /** The host's folder is private, so names there need no secure random numbers, which are slow to start. */

@@ -5,7 +5,6 @@ import java.nio.charset.StandardCharsets;
 /** Decodes a column's strings from a heap copy of the nearby bytes: one bulk copy serves many short values. */
 final class StringWindow {
     private static final int BYTES = 16 * 1024;
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private byte[] bytes = new byte[0];
     private int start;
@@ -47,6 +46,6 @@ final class StringWindow {
         for (; i < length; i++) {
             seen |= bytes[i];
         }
-        ascii = (seen & HIGH_BITS) == 0;
+        ascii = (seen & Memory.HIGH_BITS) == 0;
     }
 }

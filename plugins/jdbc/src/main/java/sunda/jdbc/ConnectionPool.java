@@ -25,7 +25,7 @@ final class ConnectionPool {
     private final ConnectionSettings settings;
     private final DriverJar jar;
     private final Dialect dialect;
-    private final Secrets secrets;
+    private final ConnectionSecrets secrets;
     private final DriverCalls driver;
     private final Slots slots;
     private final Set<Connection> lent =
@@ -37,7 +37,7 @@ final class ConnectionPool {
         this.settings = settings;
         this.jar = jar;
         dialect = settings.dialect().create();
-        secrets = new Secrets(settings);
+        secrets = new ConnectionSecrets(settings);
         driver = new DriverCalls(jar, secrets);
         slots = new Slots(settings.pool());
         jar.retain();

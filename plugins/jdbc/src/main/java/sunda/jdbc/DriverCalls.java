@@ -16,9 +16,9 @@ final class DriverCalls {
     }
 
     private final DriverJar jar;
-    private final Secrets secrets;
+    private final ConnectionSecrets secrets;
 
-    DriverCalls(DriverJar jar, Secrets secrets) {
+    DriverCalls(DriverJar jar, ConnectionSecrets secrets) {
         this.jar = jar;
         this.secrets = secrets;
     }

@@ -15,11 +15,11 @@ final class DriverDataSource implements DataSource {
     private final Driver driver;
     private final ConnectionSettings settings;
     private final Dialect dialect;
-    private final Secrets secrets;
+    private final ConnectionSecrets secrets;
     private final AtomicReference<Connection> first = new AtomicReference<>();
     private volatile int loginTimeout;
 
-    DriverDataSource(Driver driver, ConnectionSettings settings, Dialect dialect, Secrets secrets) {
+    DriverDataSource(Driver driver, ConnectionSettings settings, Dialect dialect, ConnectionSecrets secrets) {
         this.driver = driver;
         this.settings = settings;
         this.dialect = dialect;

@@ -6,21 +6,16 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import sunda.support.Secrets;
 
 /** Keeps a connection's secrets out of the text of failures: drivers like to quote the URL. Immutable. */
-final class Secrets {
-    private static final String MASK = "***";
-
-    /** A shorter secret is masked only as a whole word, or "sa" would make every message unreadable. */
-    private static final int SHORTEST_UNMISTAKABLE = 6;
-
+final class ConnectionSecrets {
     private static final String SECRET_KEY = "(?i)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key)\\d?\\s*=";
 
     /** Group 1 is the secret. Drivers disagree on what ends a value, so every reading counts. */
@@ -37,9 +32,9 @@ final class Secrets {
     /** Catches a URL that the driver escaped before quoting it. */
     private static final Pattern ASSIGNMENT = Pattern.compile("(?i)((?:password|passwd|pwd)=)[^;&\\s]+");
 
-    private final List<Pattern> secrets;
+    private final Secrets secrets;
 
-    Secrets(ConnectionSettings settings) {
+    ConnectionSecrets(ConnectionSettings settings) {
         Set<String> found = new HashSet<>();
         settings.password().ifPresent(found::add);
         for (Pattern pattern : IN_URL) {
@@ -48,14 +43,7 @@ final class Secrets {
                 found.add(decoded(match.group(1)));
             });
         }
-        secrets = found.stream()
-                .filter(secret -> !secret.isBlank())
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .map(secret -> secret.length() < SHORTEST_UNMISTAKABLE
-                        ? "(?<!\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})"
-                        : Pattern.quote(secret))
-                .map(Pattern::compile)
-                .toList();
+        secrets = new Secrets(found);
     }
 
     private static String decoded(String text) {
@@ -67,13 +55,10 @@ final class Secrets {
     }
 
     String mask(String text) {
-        for (Pattern secret : secrets) {
-            text = secret.matcher(text).replaceAll(MASK);
-        }
-        return ASSIGNMENT.matcher(text).replaceAll("$1" + MASK);
+        return ASSIGNMENT.matcher(secrets.mask(text)).replaceAll("$1***");
     }
 
-    /** The failure itself when it shows no secret, and otherwise a masked copy of it and of its causes. */
+    /** The failure itself when it shows no secret, and otherwise a masked copy of it and of its causes, with their SQL states. */
     Throwable mask(Throwable failure) {
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));
