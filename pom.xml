@@ -60,6 +60,9 @@
     <sqlite.version>3.54.1.0</sqlite.version>
     <!-- The JDK that runs unit tests; bin/test passes each one that it finds. -->
     <test.java.home>${java.home}</test.java.home>
+    <!-- A short run does not repay the optimising compiler. A module that generates code sets 4. -->
+    <test.compiler.tier>1</test.compiler.tier>
+    <test.java.options>-Xcheck:jni -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=${test.compiler.tier}</test.java.options>
   </properties>
 
   <dependencies>
@@ -117,7 +120,7 @@
           <configuration>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <jvm>${test.java.home}/bin/java</jvm>
-            <argLine>-Xcheck:jni -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${test.java.options}</argLine>
           </configuration>
         </plugin>
         <plugin>

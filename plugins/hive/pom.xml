@@ -165,7 +165,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xcheck:jni -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
+          <argLine>${test.java.options} --add-opens=java.base/java.net=ALL-UNNAMED</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>

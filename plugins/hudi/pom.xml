@@ -176,7 +176,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xcheck:jni -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>

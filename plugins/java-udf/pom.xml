@@ -9,6 +9,7 @@
   <artifactId>sunda-java-udf</artifactId>
 
   <properties>
+    <test.compiler.tier>4</test.compiler.tier>
     <!-- What functions see of ours. As a subfolder, it is not on the plugin's own class path. -->
     <contract.directory>${project.build.directory}/plugin/contract</contract.directory>
     <hive.classes>${project.build.directory}/hive-classes</hive.classes>

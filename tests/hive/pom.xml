@@ -138,8 +138,7 @@
           <argLine>
             --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
             --add-opens=java.base/java.net=ALL-UNNAMED
-            -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED
-            -Duser.timezone=America/New_York -XX:TieredStopAtLevel=1
+            -Duser.timezone=America/New_York ${test.java.options}
           </argLine>
           <classpathDependencyExcludes>
             <exclude>org.apache.hive:hive-exec</exclude>

@@ -20,13 +20,14 @@ pub(crate) fn new_home() -> PathBuf {
     folder
 }
 
+/// A short process does not repay the optimising compiler, which the tests of the library and of chaos keep.
 pub(crate) fn program_at(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sunda"));
     command
         .current_dir(home)
         .env("SUNDA_HOME", home)
         .env("SUNDA_JNI_PLUGIN_DIR", plugin_root())
-        .env("JAVA_OPTS", "-Xcheck:jni");
+        .env("JAVA_OPTS", "-Xcheck:jni -XX:TieredStopAtLevel=1");
     command.stdin(Stdio::null());
     command
 }

@@ -77,7 +77,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xcheck:jni -Dsun.misc.unsafe.memory.access=allow --add-opens=java.base/java.net=ALL-UNNAMED</argLine>
+          <argLine>${test.java.options} --add-opens=java.base/java.net=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -40,7 +40,7 @@ fn only_an_admin_reloads_by_route_or_by_command() {
 
 #[test]
 fn healthy_queries_are_right_through_it_all_and_fail_only_on_a_full_heap() {
-    let (backend, folder) = (Backend::start(&["java_heap_size=128m"]), new_folder());
+    let (backend, folder) = (Backend::start(&["java_heap_size=128m", "java_opts=-Xcheck:jni"]), new_folder());
     backend.sql("CREATE CATALOG numbers PROPERTIES ('type' = 'probe')");
     let classes = [
         ("inc", "Values$AddOne"),

@@ -20,6 +20,6 @@ public final class IcebergRest {
         Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
         server.setHandler(context);
         server.start();
-        System.out.println(server.getURI());
+        System.out.println("http://127.0.0.1:" + server.getURI().getPort());
     }
 }
