@@ -83,6 +83,9 @@ fn run_maven(config: &Config, sources: &Path, names: &[String]) -> Result<()> {
     ]);
     maven.arg(format!("java-bootstrap,java-testkit{modules}")).current_dir(sources);
     maven.envs(config.java_home.iter().map(|home| ("JAVA_HOME", home))).stdin(Stdio::null()).stdout(Stdio::piped());
+    // Shown only on failure: otherwise it holds the JDK's warnings about Maven, or a stack trace after Ctrl-C.
+    let complaints = sources.join("maven.err");
+    maven.stderr(at(&complaints, File::create(&complaints))?);
     let needs = "it needs Maven 3.8 and a JDK 17 or newer (apt install maven default-jdk-headless)";
     let failed = |problem: String| Error::new(ErrorKind::External, format!("the build failed: {problem}; {needs}"));
     eprintln!("Building {} for Sunda {RELEASE}; the first time, Maven downloads their libraries", listing(names));
@@ -92,7 +95,11 @@ fn run_maven(config: &Config, sources: &Path, names: &[String]) -> Result<()> {
         progress_in(&line).into_iter().for_each(|progress| eprintln!("{progress}"));
     }
     let status = child.wait().map_err(|error| failed(error.to_string()))?;
-    if status.success() { Ok(()) } else { Err(failed(format!("mvn ended with {status}"))) }
+    if status.success() {
+        return Ok(());
+    }
+    eprint!("{}", String::from_utf8_lossy(&fs::read(complaints).unwrap_or_default()));
+    Err(failed(format!("mvn ended with {status}")))
 }
 
 fn progress_in(line: &str) -> Option<String> {

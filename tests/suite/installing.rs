@@ -25,4 +25,7 @@ fn installing_names_the_shipped_plugins_and_what_it_needs() {
         &["no plugin \"jbdc\"", "java-udf, java-writer, jdbc"],
     );
     assert_says(failure(program().args(["plugin", "install", "jdbc"]).env("PATH", "/absent")), &["apt install maven"]);
+    // Maven's own complaint names the cause.
+    let without_java = failure(program().args(["plugin", "install", "jdbc"]).env("JAVA_HOME", new_folder()));
+    assert_says(without_java, &["JAVA_HOME", "mvn ended with"]);
 }
