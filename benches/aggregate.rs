@@ -9,11 +9,10 @@ use std::time::Instant;
 use sunda::AggregateFunction;
 use sunda::arrow::array::{ArrayRef, AsArray, Int64Array, RecordBatch};
 use sunda::arrow::datatypes::{DataType, Int64Type};
-use support::{Bench, Outcome, ROWS, Random};
+use support::{Bench, JAR, Outcome, ROWS, Random, report};
 
 const BATCHES: usize = 10_000_000usize.div_ceil(ROWS);
 const ROUNDS: usize = 5;
-const TARGET: f64 = 5.0;
 
 /// Each batch with its rows' groups.
 type Input = Vec<(RecordBatch, Vec<usize>)>;
@@ -21,13 +20,10 @@ type Input = Vec<(RecordBatch, Vec<usize>)>;
 fn main() -> Outcome {
     support::off_main_thread(|| {
         let bench = Bench::new()?;
-        let sum = bench.sunda.function(&bench.jar, "sunda.bench.udf.Sum");
-        // The baseline keeps its classes between instances too.
-        let ours = sum.clone().property("static_load", "true").aggregate(&[DataType::Int64])?;
+        let sum = bench.sunda.function(JAR, "sunda.bench.udf.Sum");
+        let ours = sum.clone().aggregate(&[DataType::Int64])?;
         let doris = sum.plugin("doris").aggregate(&[DataType::Int64])?;
-        println!("Java {}; ns a row, {} rows", bench.sunda.start_jvm()?.version, BATCHES * ROWS);
-        println!("{:>9} {:>7} {:>7} {:>7} {:>7}", "groups", "Sunda", "Doris", "ratio", "target");
-        for group_count in [1_000, 1_000_000] {
+        for (groups, group_count) in [("1,000", 1_000), ("a million", 1_000_000)] {
             let input = input(group_count)?;
             let mut times = [Vec::new(), Vec::new()];
             // The first round warms up.
@@ -39,8 +35,7 @@ fn main() -> Outcome {
                 times[1].push(baseline);
             }
             let [time, baseline] = times.map(|mut times| support::median(times.split_off(1)));
-            let verdict = if baseline / time >= TARGET { "" } else { " missed" };
-            println!("{group_count:9} {time:7.2} {baseline:7.2} {:6.2}x {TARGET:6.1}x{verdict}", baseline / time);
+            report(&format!("A sum of {groups} groups"), time, "Doris's technique", baseline, "ns");
         }
         Ok(())
     })

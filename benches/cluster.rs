@@ -11,9 +11,8 @@ use std::time::Instant;
 use sunda::datafusion::prelude::SessionContext;
 use sunda::{Config, Session, Sunda};
 use support::tally::{jdk_program, succeed};
-use support::{Outcome, median};
+use support::{JAR, Outcome, ROOT, median, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const TOKEN: &str = "cluster-benchmark";
 const ROWS: &str = "500000";
 const WARM_UPS: usize = 2;
@@ -58,8 +57,7 @@ async fn coordinator(workers: &[Worker], table: &Path) -> Outcome<Session> {
     let config =
         Config::load(format!("{ROOT}/target/home"))?.set("workers", addresses.join(","))?.set("admin_token", TOKEN)?;
     let session = Sunda::new(config)?.session(SessionContext::new())?;
-    let jar = format!("{ROOT}/benches/baselines/target/plugin/sunda-baselines.jar");
-    let properties = format!("'file' = '{jar}', 'symbol' = 'sunda.bench.udf.Churn', 'static_load' = 'true'");
+    let properties = format!("'file' = '{JAR}', 'symbol' = 'sunda.bench.udf.Churn', 'static_load' = 'true'");
     session.sql(&format!("CREATE FUNCTION churn(BIGINT) RETURNS BIGINT PROPERTIES ({properties})")).await?;
     session.sql(&format!("CREATE EXTERNAL TABLE t STORED AS paimon LOCATION '{}'", table.display())).await?;
     let files = table.with_file_name("files/");
@@ -81,11 +79,11 @@ async fn main() -> Outcome {
     write_table(&table)?;
     let workers = [Worker::start(0, folder.path())?, Worker::start(1, folder.path())?];
     let sessions = [coordinator(&workers[..1], &table).await?, coordinator(&workers, &table).await?];
-    compare(&sessions, ("Paimon", "t"), 1.7).await?;
-    compare(&sessions, ("Parquet", "f"), 1.8).await
+    compare(&sessions, "Paimon", "t").await?;
+    compare(&sessions, "Parquet", "f").await
 }
 
-async fn compare(sessions: &[Session; 2], (format, table): (&str, &str), target: f64) -> Outcome {
+async fn compare(sessions: &[Session; 2], format: &str, table: &str) -> Outcome {
     let (mut seconds, mut answers) = ([Vec::new(), Vec::new()], Vec::new());
     for (turn, session) in sessions.iter().cycle().take(2 * (WARM_UPS + RUNS)).enumerate() {
         let started = Instant::now();
@@ -94,10 +92,6 @@ async fn compare(sessions: &[Session; 2], (format, table): (&str, &str), target:
     }
     assert!(answers.iter().all(|answer| *answer == answers[0]), "the answers differ");
     let [one, two] = seconds.map(median);
-    let missed = if one / two >= target { "" } else { " missed" };
-    println!(
-        "{format}, {ROWS} rows; one worker {one:.2} s, two {two:.2} s: {:.2}x; target {target}x{missed}",
-        one / two
-    );
+    report(&format!("{format}, on two workers"), two, "One worker", one, "s");
     Ok(())
 }

@@ -10,9 +10,8 @@ use sunda::arrow::util::pretty::pretty_format_batches;
 use sunda::datafusion::prelude::{SessionConfig, SessionContext};
 use sunda::{Config, Sunda};
 use support::tally::succeed;
-use support::{Outcome, median};
+use support::{Outcome, ROOT, median, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const RUNS: usize = 31;
 
 const Q1: &str = "SELECT l_returnflag, l_linestatus, sum(l_quantity) a, sum(l_extendedprice) b,
@@ -39,7 +38,7 @@ async fn main() -> Outcome {
     let file = folder.path().join("lineitem.parquet");
     plain.register_parquet("parquet", file.to_string_lossy(), Default::default()).await?;
     plain.sql("CREATE TABLE memory AS SELECT * FROM parquet").await?;
-    for table in ["parquet", "memory"] {
+    for (table, source) in [("parquet", "Parquet"), ("memory", "memory")] {
         session.context().register_table(table, plain.table_provider(table).await?)?;
         for (name, query) in [("Q1", Q1), ("Q6", Q6)] {
             let (query, mut seconds, mut answers) = (query.replace('@', table), [Vec::new(), Vec::new()], Vec::new());
@@ -51,11 +50,8 @@ async fn main() -> Outcome {
                 answers.push(pretty_format_batches(&rows)?.to_string());
             }
             assert!(answers.iter().all(|answer| *answer == answers[0]), "{}\n{}", answers[0], answers[1]);
-            let [ours, theirs] = seconds.map(|seconds| median(seconds) * 1e3);
-            println!(
-                "{name} in {table}: {ours:.1} ms, and {theirs:.1} ms in DataFusion: {:.2}x; target 1.05x",
-                ours / theirs
-            );
+            let [ours, theirs] = seconds.map(median);
+            report(&format!("{name} from {source}"), ours, "DataFusion alone", theirs, "s");
         }
     }
     Ok(())

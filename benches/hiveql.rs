@@ -9,9 +9,8 @@ use std::time::Instant;
 use sunda::datafusion::prelude::SessionContext;
 use sunda::{Config, Sunda};
 use support::tally::succeed;
-use support::{Outcome, median};
+use support::{Outcome, ROOT, median, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const TABLES: [&str; 8] = ["customer", "lineitem", "nation", "orders", "part", "partsupp", "region", "supplier"];
 const RUNS: usize = 7;
 
@@ -40,6 +39,6 @@ async fn main() -> Outcome {
         println!("Q{number}: {hive:.0} ms in HiveQL, and {usual:.0} ms in the default dialect: {:.2}x", hive / usual);
         totals = [totals[0] + hive, totals[1] + usual];
     }
-    println!("All: {:.0} ms and {:.0} ms: {:.2}x; target 1.2x", totals[0], totals[1], totals[0] / totals[1]);
+    report("TPC-H in HiveQL", totals[0], "The default dialect", totals[1], "ms");
     Ok(())
 }

@@ -1,19 +1,17 @@
-//! One PostgreSQL table over one connection: Sunda, a bare Java loop, arrow-jdbc and connectorx; and Sunda's peak memory.
+//! One PostgreSQL table over one connection: Sunda, a bare Java loop and arrow-jdbc; and Sunda's peak memory.
 
 #[expect(dead_code, reason = "it times whole queries, not batches")]
 mod support;
 
 use std::os::unix::fs::symlink;
-use std::process::Command;
 
 use sunda::arrow::array::AsArray;
 use sunda::arrow::datatypes::Int64Type;
 use sunda::{Config, Sunda};
-use support::Outcome;
-use support::postgres::{Database, PASSWORD, USER, url};
-use support::tally::{Peer, Tally, add_scan, print_peak_memory, succeed, take_turns};
+use support::postgres::{Database, PASSWORD, USER};
+use support::tally::{Tally, add_scan, peak_memory, print_peak_memory, take_turns};
+use support::{Outcome, ROOT, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const BASELINES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/jdbc-baselines/target/plugin");
 /// Binary transfer from a statement's first run, for all three readers that use the driver.
 const DRIVER_SETTINGS: &str = "prepareThreshold=-1";
@@ -27,7 +25,7 @@ fn main() -> Outcome {
         [rows] => run(rows.parse()?),
         [mode, address, table] if mode == "memory" => {
             let sunda = Sunda::new(config()?.set("java_opts", SMALL_HEAP)?)?;
-            print_peak_memory(scan(&sunda, address, table, false)?[0])
+            scan(&sunda, address, table, false).and_then(|_| print_peak_memory())
         }
         _ => Err("usage: bin/bench jdbc [ROWS]".into()),
     })
@@ -40,11 +38,8 @@ fn run(rows: i64) -> Outcome {
         database.fill(table, rows)?;
     }
     compare_times(&database.address(), "whole", rows)?;
-
-    println!("Peak resident size of a fresh process, with {SMALL_HEAP}");
-    for (table, _) in tables {
-        succeed(Command::new(std::env::current_exe()?).args(["memory", &database.address(), table]))?;
-    }
+    let [tenth, whole] = tables.map(|(table, _)| peak_memory(&["memory", &database.address(), table]));
+    report("Peak memory, with a heap of 64 MiB", whole?, "A tenth of the rows", tenth?, "MiB");
     Ok(())
 }
 
@@ -55,26 +50,16 @@ fn compare_times(address: &str, table: &str, rows: i64) -> Outcome {
     symlink(BASELINES, plugins.path().join("bare-loop"))?;
     symlink(BASELINES, plugins.path().join("arrow-jdbc"))?;
     let sunda = Sunda::new(config()?.set("jni_plugin_dir", plugins.path().to_string_lossy())?)?;
-    let mut python = Command::new(format!("{ROOT}/target/connectorx-venv/bin/python"));
-    let mut connectorx =
-        Peer::start(python.args([&format!("{ROOT}/benches/python/read_postgres.py"), &url(address), table]))?;
-    let [ours, bare, adapter, native] = take_turns(
+    let [ours, bare, adapter] = take_turns(
         rows,
         [
             ("Sunda", &mut |sums| scan(&sunda, address, table, sums)),
             ("bare loop", &mut |sums| baseline(&sunda, "bare-loop", address, table, sums)),
             ("arrow-jdbc", &mut |sums| baseline(&sunda, "arrow-jdbc", address, table, sums)),
-            ("connectorx", &mut |sums| connectorx.read(sums)),
         ],
     )?;
-
-    println!("Java {}; {rows} rows", sunda.start_jvm()?.version);
-    let verdict = |met| if met { "" } else { " missed" };
-    let (time, rate) = (ours / bare, adapter / ours);
-    println!("Sunda      {ours:7.3} s");
-    println!("bare loop  {bare:7.3} s  Sunda takes {time:.2}x its time; target 1.15x{}", verdict(time <= 1.15));
-    println!("arrow-jdbc {adapter:7.3} s  Sunda has {rate:.2}x its rate; target 1.5x{}", verdict(rate >= 1.5));
-    println!("connectorx {native:7.3} s  Sunda has {:.2}x its rate", native / ours);
+    report("Reading over one connection", ours, "A bare Java loop", bare, "s");
+    report("Reading over one connection", ours, "arrow-jdbc", adapter, "s");
     Ok(())
 }
 

@@ -5,7 +5,6 @@
 mod support;
 
 use std::fs::File;
-use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,14 +14,13 @@ use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use sunda::arrow::array::Int64Array;
 use sunda::{Comparison, Config, Filter, ScanRequest, Sunda};
-use support::Outcome;
-use support::tally::{Peer, Tally, add_scan, jdk_program, print_peak_memory, succeed, take_turns};
+use support::lakes::{FORMATS, HEAP, java, table};
+use support::tally::{Peer, Tally, add_scan, peak_memory, print_peak_memory, take_turns};
+use support::{Outcome, ROOT, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const FORMATS: [&str; 3] = ["paimon", "hudi", "iceberg"];
+const PACKAGES: [&str; 3] = ["pypaimon", "hudi-rs", "pyiceberg"];
 const COLUMNS: [&str; 7] = ["id", "quantity", "score", "name", "note", "day", "active"];
 const DEFAULT_ROWS: i64 = 10_000_000;
-const HEAP: &str = "-Xmx4g";
 const SMALL_HEAP: &str = "-Xms512m -Xmx512m -XX:+AlwaysPreTouch";
 
 fn main() -> Outcome {
@@ -32,7 +30,7 @@ fn main() -> Outcome {
         [format] => run(format, DEFAULT_ROWS),
         [format, rows] => run(format, rows.parse()?),
         [mode, format, table] if mode == "memory" => {
-            print_peak_memory(scan(&sunda(SMALL_HEAP)?, format, table, ScanRequest::default(), false)?[0])
+            scan(&sunda(SMALL_HEAP)?, format, table, ScanRequest::default(), false).and_then(|_| print_peak_memory())
         }
         _ => Err("usage: bin/bench lake [FORMAT [ROWS]]".into()),
     })
@@ -42,44 +40,26 @@ fn sunda(heap: &str) -> Outcome<Sunda> {
     Ok(Sunda::new(Config::load(format!("{ROOT}/target/home"))?.set("java_opts", heap)?)?)
 }
 
-/// Tables are kept, since writing takes longer than all the reading.
-fn table(format: &str, commands: &[&str], rows: i64) -> Outcome<String> {
-    let warehouse = format!("{ROOT}/target/lake-bench/{format}-{}-{rows}", commands[0]);
-    let (table, finished) = (format!("{warehouse}/bench.db/t"), Path::new(&warehouse).join(".written"));
-    if !finished.exists() {
-        let _ = std::fs::remove_dir_all(&warehouse);
-        commands
-            .iter()
-            .try_for_each(|command| succeed(baseline(format).args([command, &*table, &rows.to_string()])))?;
-        std::fs::write(finished, "")?;
-    }
-    Ok(table)
-}
-
 fn python(reader: &str, table: &str) -> Outcome<Peer> {
     let mut python = Command::new(format!("{ROOT}/target/lake-venv/bin/python"));
-    Peer::start(python.arg(format!("{ROOT}/benches/python/read_lake.py")).args([reader, table]))
-}
-
-fn baseline(format: &str) -> Command {
-    let mut java = jdk_program("java");
-    java.args([HEAP, "-cp", &format!("{ROOT}/benches/lake/{format}/target/lib/*"), "sunda.bench.lake.Main"]);
-    java
+    Peer::start(python.arg(format!("{ROOT}/benches/python/read_lake.py")).args([&reader.to_lowercase(), table]))
 }
 
 fn run(format: &str, rows: i64) -> Outcome {
+    let known = FORMATS.into_iter().zip(PACKAGES).find(|(name, _)| name.eq_ignore_ascii_case(format));
+    let (format, package) = known.ok_or("the formats are paimon, hudi and iceberg")?;
     let (whole, sunda) = (table(format, &["write"], rows)?, sunda(HEAP)?);
-    println!("{format}; Java {}; {rows} rows", sunda.start_jvm()?.version);
-    compare_plain(&sunda, format, &whole, rows)?;
-    if format != "iceberg" {
-        compare_updated(&sunda, format, &table(format, &["write-keyed", "update"], rows)?, rows)?;
+    compare_plain(&sunda, (format, package), &whole, rows)?;
+    if format != "Iceberg" {
+        // The slowest baselines would take minutes for each turn at the whole size.
+        compare_updated(&sunda, (format, package), &table(format, &["write-keyed", "update"], rows / 5)?, rows / 5)?;
     }
-    println!("Peak resident size of a fresh process, with {SMALL_HEAP}");
-    let measure = |table: String| succeed(Command::new(std::env::current_exe()?).args(["memory", format, &table]));
-    [table(format, &["write"], rows / 10)?, whole].into_iter().try_for_each(measure)
+    let [whole, tenth] = [whole, table(format, &["write"], rows / 10)?].map(|it| peak_memory(&["memory", format, &it]));
+    report(&format!("{format}, peak memory"), whole?, "A tenth of the rows", tenth?, "MiB");
+    Ok(())
 }
 
-fn compare_plain(sunda: &Sunda, format: &str, table: &str, rows: i64) -> Outcome {
+fn compare_plain(sunda: &Sunda, (format, package_name): (&str, &str), table: &str, rows: i64) -> Outcome {
     let (mut package, mut duckdb) = (python(format, table)?, python("duckdb", table)?);
     let [ours, others @ ..] = take_turns(
         rows,
@@ -90,37 +70,34 @@ fn compare_plain(sunda: &Sunda, format: &str, table: &str, rows: i64) -> Outcome
             ("DuckDB", &mut |sums| duckdb.read(sums)),
         ],
     )?;
-    println!("plain: Sunda {ours:.3} s");
-    for (name, seconds) in ["the parquet crate", "its Python package", "DuckDB"].into_iter().zip(others) {
-        println!("  {name} {seconds:.3} s; Sunda takes {:.2}x its time", ours / seconds);
+    for (baseline, theirs) in ["The `parquet` crate", package_name, "DuckDB"].into_iter().zip(others) {
+        report(&format!("{format}, plain"), ours, baseline, theirs, "s");
     }
     let bound = |comparison, id: i64| Filter::Compare("id".into(), comparison, Arc::new(Int64Array::from(vec![id])));
     let (first, end) = (bound(Comparison::GreaterOrEqual, rows / 2), bound(Comparison::Less, rows / 2 + rows / 1_000));
     let narrow = ScanRequest::default().filter(first).filter(end);
     let [few] = take_turns(rows / 1_000, [("Sunda", &mut |sums| scan(sunda, format, table, narrow.clone(), sums))])?;
-    println!("  a filter that keeps 0.1% {few:.3} s, {:.1}x as fast as the whole scan", ours / few);
+    report(&format!("{format}, a filter that keeps 0.1%"), few, "The whole scan", ours, "s");
     Ok(())
 }
 
-fn compare_updated(sunda: &Sunda, format: &str, table: &str, rows: i64) -> Outcome {
-    let mut bare = Peer::start(baseline(format).args(["bare", table]))?;
+fn compare_updated(sunda: &Sunda, (format, package_name): (&str, &str), table: &str, rows: i64) -> Outcome {
+    let mut bare = Peer::start(java(format).args(["bare", table]))?;
     let mut read = |sums| scan(sunda, format, table, ScanRequest::default(), sums);
     let [ours, bare] = take_turns(rows, [("Sunda", &mut read), ("bare loop", &mut |sums| bare.read(sums))])?;
-    println!("a fifth updated: Sunda {ours:.3} s\n  a bare loop {bare:.3} s; Sunda takes {:.2}x its time", ours / bare);
+    let work = format!("{format}, a fifth updated");
+    report(&work, ours, "A bare Java loop", bare, "s");
     // A package may be slow at merging, so it gets one turn to show that it is right, and one that is timed.
     let mut package = python(format, table)?;
-    if package.read(true).ok() != Some(read(true)?) {
-        println!("  its Python package does not give these rows");
-        return Ok(());
-    }
+    assert_eq!(package.read(true)?, read(true)?, "{package_name} disagrees");
     let started = Instant::now();
     let seconds = package.read(false).map(|_| started.elapsed().as_secs_f64())?;
-    println!("  its Python package {seconds:.3} s; Sunda takes {:.2}x its time", ours / seconds);
+    report(&work, ours, package_name, seconds, "s");
     Ok(())
 }
 
 fn scan(sunda: &Sunda, format: &str, table: &str, request: ScanRequest, sums: bool) -> Outcome<Tally> {
-    let table = sunda.table(format, [("location", table)], &Default::default())?;
+    let table = sunda.table(&format.to_lowercase(), [("location", table)], &Default::default())?;
     let (plan, mut tally) = (table.plan(&request.columns(COLUMNS))?, Tally::default());
     while let Some(split) = plan.next_splits(1)?.pop() {
         add_scan(&mut tally, plan.scan(&split)?, sums)?;

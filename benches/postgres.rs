@@ -9,9 +9,8 @@ use sunda::arrow::array::RecordBatch;
 use sunda::{Config, ScanRequest, Sunda, Writer};
 use support::postgres::{Database, url};
 use support::tally::{Peer, Tally, add_scan, take_turns};
-use support::{Outcome, in_turns};
+use support::{Outcome, ROOT, in_turns, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const ROWS: i64 = 5_000_000;
 const WRITTEN_ROWS: u64 = 500_000;
 
@@ -42,9 +41,8 @@ fn compare_writes(sunda: &Sunda, database: &Database) -> Outcome {
     };
     // A user's own statement is sent with many rows of parameters, as every write is to a table that `COPY` does not suit.
     let statement = ("insert_sql", "INSERT INTO written VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
-    let [copy, insert] = in_turns([&mut || write(("table", "written")), &mut || write(statement)])?;
-    let rate = |seconds| WRITTEN_ROWS as f64 / seconds;
-    println!("COPY {:.0} rows a second, INSERT {:.0}: {:.2}x its rate", rate(copy), rate(insert), insert / copy);
+    let [copy, insert] = in_turns((1, 5), [&mut || write(("table", "written")), &mut || write(statement)])?;
+    report("Writing 500,000 rows", copy, "Batched `INSERT`s", insert, "s");
     Ok(())
 }
 
@@ -86,6 +84,8 @@ fn compare_reads(sunda: &Sunda, database: &Database, connections: usize) -> Outc
             ("ADBC", &mut |sums| adbc.read(sums)),
         ],
     )?;
-    println!("{connections} connections: Sunda {ours:.2} s, connectorx {connectorx:.2} s, ADBC {adbc:.2} s");
+    let work = if connections == 1 { "Reading over one connection" } else { "Reading over two connections" };
+    report(work, ours, "connectorx", connectorx, "s");
+    report(work, ours, "ADBC's PostgreSQL driver", adbc, "s");
     Ok(())
 }

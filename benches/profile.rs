@@ -5,11 +5,8 @@ mod support;
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
-use support::{Outcome, median};
-
-const RUNS: usize = 5;
+use support::{Outcome, in_turns, report};
 
 const ROWS: &str = "SELECT value AS id, value % 1000 AS small, value * 7919 % 1000003 AS large,
     CAST(value % 100000 AS DECIMAL(12, 2)) AS price, value * 0.37 AS weight, CAST(CAST(value % 9000 AS INT) AS DATE) AS day,
@@ -43,13 +40,12 @@ const QUERIES: [(&str, &str); 12] = [
     ("Window over a sort", "SELECT max(r) FROM (SELECT rank() OVER (PARTITION BY small ORDER BY large) r FROM t)"),
 ];
 
-fn run(program: &Path, folder: &Path, statements: &str) -> Outcome<f64> {
-    let started = Instant::now();
+fn run(program: &Path, folder: &Path, statements: &str) -> Outcome {
     let output = Command::new(program).current_dir(folder).args(["sql", "-c", statements]).output()?;
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).into());
     }
-    Ok(started.elapsed().as_secs_f64())
+    Ok(())
 }
 
 fn main() -> Outcome {
@@ -59,14 +55,9 @@ fn main() -> Outcome {
     let tables = "CREATE EXTERNAL TABLE t STORED AS PARQUET LOCATION 't.parquet';
                   CREATE EXTERNAL TABLE c STORED AS CSV LOCATION 'c.csv'";
     for (name, query) in QUERIES {
-        let mut seconds = [Vec::new(), Vec::new()];
-        for _ in 0..RUNS {
-            for (program, seconds) in [development, &release].into_iter().zip(&mut seconds) {
-                seconds.push(run(program, folder.path(), &format!("{tables}; {query}"))?);
-            }
-        }
-        let [development, release] = seconds.map(median);
-        println!("{name}: {development:.2} s, and {release:.2} s in a release: {:.2}x", development / release);
+        let time = |program| run(program, folder.path(), &format!("{tables}; {query}"));
+        let [ours, released] = in_turns((0, 3), [&mut || time(development), &mut || time(&release)])?;
+        report(name, ours, "A release", released, "s");
     }
     Ok(())
 }

@@ -5,13 +5,12 @@ mod support;
 
 use std::hint::black_box;
 use std::sync::Arc;
-use std::time::Instant;
 
 use sunda::arrow::array::{ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
 use sunda::arrow::compute::kernels::numeric::add_wrapping;
 use sunda::arrow::datatypes::DataType;
 use sunda::{ScalarFunction, Sunda};
-use support::{Bench, Outcome, ROWS, Random};
+use support::{Bench, JAR, Outcome, ROWS, Random, in_turns, report};
 
 /// The plugins that run each function: ours first.
 const RUNNERS: [&str; 3] = ["java-udf", "doris", "starrocks"];
@@ -45,11 +44,9 @@ fn main() -> Outcome {
             }
         }
 
-        println!("Java {}; ns a row, {ROWS} rows a batch", bench.sunda.start_jvm()?.version);
-        println!("{:24} {:>7} {:>7} {:>9} {:>7}", "function", "Sunda", "Doris", "StarRocks", "ratio");
-        compare(&bench, "add", "Add", &dense)?;
-        compare(&bench, "add, 6% nulls", "Add", &sparse)?;
-        compare(&bench, "mask", "Mask", &strings)?;
+        compare(&bench, "`Long` add", "Add", &dense)?;
+        compare(&bench, "`Long` add, with 6% nulls in each argument", "Add", &sparse)?;
+        compare(&bench, "The string mask", "Mask", &strings)?;
         against_arrow(&bench, &batch_of(&dense)?)?;
         repeated_values(&bench)?;
         two_threads(&bench, &batch_of(&strings)?)?;
@@ -58,64 +55,59 @@ fn main() -> Outcome {
 }
 
 fn against_arrow(bench: &Bench, batch: &RecordBatch) -> Outcome {
-    let add = bench.sunda.function(&bench.jar, "sunda.bench.udf.Add").scalar(&[DataType::Int64, DataType::Int64])?;
+    let add = bench.sunda.function(JAR, "sunda.bench.udf.Add").scalar(&[DataType::Int64, DataType::Int64])?;
     let mut ours = || Ok(black_box(add.call(batch)).map(drop)?);
     let mut native = || Ok(black_box(add_wrapping(batch.column(0), batch.column(1))).map(drop)?);
     let [ours, native] = support::nanos_per_row([&mut ours, &mut native])?;
-    println!("add {ours:.2}, arrow-rs's own {native:.2}: {:.1}x its time", ours / native);
+    report("`Long` add", ours, "arrow-rs's own", native, "ns");
     Ok(())
 }
 
 fn repeated_values(bench: &Bench) -> Outcome {
-    for (class, distinct) in [("Digest", 100), ("Digest", ROWS), ("Mask", ROWS)] {
+    for (work, class, distinct) in [
+        ("An `immutable` digest of 100 distinct values", "Digest", 100),
+        ("An `immutable` digest of values that all differ", "Digest", ROWS),
+        ("An `immutable` mask of values that all differ", "Mask", ROWS),
+    ] {
         let texts = StringArray::from_iter_values((0..ROWS).map(|row| format!("+62-812-{:09}", row % distinct)));
         let batch = batch_of(&[Arc::new(texts)])?;
-        let function = bench.sunda.function(&bench.jar, &format!("sunda.bench.udf.{class}"));
+        let function = bench.sunda.function(JAR, &format!("sunda.bench.udf.{class}"));
         let (plain, immutable) = (function.scalar(&[DataType::Utf8])?, function.immutable().scalar(&[DataType::Utf8])?);
         assert_eq!(&plain.call(&batch)?, &immutable.call(&batch)?);
         let call = |function: &ScalarFunction| -> Outcome { Ok(black_box(function.call(&batch)).map(drop)?) };
         let [plain, immutable] = support::nanos_per_row([&mut || call(&plain), &mut || call(&immutable)])?;
-        println!(
-            "{class}, {distinct} values: {plain:.1}, immutable {immutable:.1}: {:.2}x the rate",
-            plain / immutable
-        );
+        report(work, immutable, "The same, undeclared", plain, "ns");
     }
     Ok(())
 }
 
-/// Each thread makes the same calls, so equal times would mean twice the rate.
 fn two_threads(bench: &Bench, batch: &RecordBatch) -> Outcome {
-    const ROUNDS: usize = 21;
-    let mask = bench.sunda.function(&bench.jar, "sunda.bench.udf.Mask").scalar(&[DataType::Utf8])?;
-    let mut seconds = [Vec::new(), Vec::new()];
-    for threads in [1, 2].repeat(ROUNDS) {
-        let (started, work) = (Instant::now(), || (0..300).try_for_each(|_| mask.call(batch).map(drop)));
+    const CALLS: usize = 600;
+    let mask = bench.sunda.function(JAR, "sunda.bench.udf.Mask").scalar(&[DataType::Utf8])?;
+    let run = |threads: usize| {
+        let work = || (0..CALLS / threads).try_for_each(|_| mask.call(batch).map(drop));
         std::thread::scope(|scope| {
             let running: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
             running.into_iter().try_for_each(|thread| -> Outcome { Ok(thread.join().map_err(|_| "it panicked")??) })
-        })?;
-        seconds[threads - 1].push(started.elapsed().as_secs_f64());
-    }
-    let [one, two] = seconds.map(support::median);
-    println!("two threads mask at {:.2}x the rate of one", 2.0 * one / two);
+        })
+    };
+    let [two, one] = in_turns((1, 21), [&mut || run(2), &mut || run(1)])?.map(|it| it * 1e9 / (CALLS * ROWS) as f64);
+    report("The string mask on two threads", two, "One thread", one, "ns");
     Ok(())
 }
 
 /// Times whole queries. A class with static state is loaded and compiled anew for each.
 fn fresh_classes(bench: &Bench, batch: &RecordBatch) -> Outcome {
-    const QUERIES: usize = 41;
-    println!("\nms a query of add\n{:>9} {:>12} {:>12} {:>12}", "rows", "static_load", "default", "static state");
-    let function = |class| bench.sunda.function(&bench.jar, &format!("sunda.bench.udf.{class}"));
+    let function = |class| bench.sunda.function(JAR, &format!("sunda.bench.udf.{class}"));
     let functions = [function("Add").property("static_load", "true"), function("Add"), function("AddOffset")];
-    for batches in [1, 100, 10_000] {
-        let mut millis = [const { Vec::new() }; 3];
-        for turn in (0..3).cycle().take(3 * QUERIES) {
-            let (started, bound) = (Instant::now(), functions[turn].scalar(&[DataType::Int64, DataType::Int64])?);
-            (0..batches).try_for_each(|_| bound.call(batch).map(drop))?;
-            millis[turn].push(started.elapsed().as_secs_f64() * 1e3);
-        }
-        let [shared, default, fresh] = millis.map(support::median);
-        println!("{:9} {shared:12.2} {default:12.2} {fresh:12.2}", batches * ROWS);
+    let query = |which: usize| -> Outcome {
+        let bound = functions[which].scalar(&[DataType::Int64, DataType::Int64])?;
+        Ok((0..100).try_for_each(|_| bound.call(batch).map(drop))?)
+    };
+    // The second pair runs apart, because what it leaves for the compiler to do would slow whichever came next.
+    for (work, which) in [("A whole query of 819,200 rows", 1), ("The same, if the class has a static field", 2)] {
+        let [ours, kept] = in_turns((100, 101), [&mut || query(which), &mut || query(0)])?;
+        report(work, ours, "The same with `static_load`", kept, "s");
     }
     Ok(())
 }
@@ -128,7 +120,7 @@ fn batch_of(columns: &[ArrayRef]) -> Outcome<RecordBatch> {
 fn bind_all(bench: &Bench, class: &str, batch: &RecordBatch) -> Outcome<Vec<ScalarFunction>> {
     let types: Vec<_> = batch.columns().iter().map(|column| column.data_type().clone()).collect();
     let bind = |sunda: &Sunda, plugin: &str| {
-        sunda.function(&bench.jar, &format!("sunda.bench.udf.{class}")).plugin(plugin).scalar(&types)
+        sunda.function(JAR, &format!("sunda.bench.udf.{class}")).plugin(plugin).scalar(&types)
     };
     let functions = RUNNERS.iter().map(|plugin| bind(&bench.sunda, plugin)).collect::<Result<Vec<_>, _>>()?;
     for function in &functions[1..] {
@@ -145,7 +137,7 @@ fn compare(bench: &Bench, label: &str, class: &str, columns: &[ArrayRef]) -> Out
         Ok(())
     };
     let [ours, doris, starrocks] = support::nanos_per_row([&mut || call(0), &mut || call(1), &mut || call(2)])?;
-    let ratio = doris.min(starrocks) / ours;
-    println!("{label:24} {ours:7.2} {doris:7.2} {starrocks:9.2} {ratio:6.2}x");
+    report(label, ours, "Doris's technique", doris, "ns");
+    report(label, ours, "StarRocks's technique", starrocks, "ns");
     Ok(())
 }

@@ -1,6 +1,9 @@
 //! Many clients mix good, failing and cancelled queries on one server, whose threads, descriptors and memory must
 //! then be where they were. Usage: `soak [SECONDS]`.
 
+#[expect(dead_code, reason = "it looks for leaks, and times nothing")]
+mod support;
+
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -10,22 +13,22 @@ use arrow_flight::error::FlightError;
 use arrow_flight::sql::client::FlightSqlServiceClient;
 use futures::TryStreamExt;
 use sunda::arrow::util::display::array_value_to_string;
+use support::{JAR, Outcome, ROOT, report};
 use tonic::transport::{Channel, Endpoint};
 
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Client = FlightSqlServiceClient<Channel>;
 
 const CLIENTS: usize = 32;
 const TOKEN: &str = "soak-token";
 /// Longer than any pool keeps an idle thread.
 const SETTLING: Duration = Duration::from_secs(30);
-/// Each reading, with the growth that counts as flat: a share of it, and an amount.
-const READINGS: [(&str, f64, f64); 5] = [
-    ("process_threads", 0.0, 8.0),
-    ("process_open_fds", 0.0, 8.0),
-    ("sunda_plugin_open_handles", 0.0, 0.0),
-    ("jvm_memory_used_bytes{area=\"heap\"}", 0.1, 8e6),
-    ("process_resident_memory_bytes", 0.15, 0.0),
+/// Each reading has its metric, its name, and the growth that counts as flat: a share of it, and an amount.
+const READINGS: [(&str, &str, f64, f64); 5] = [
+    ("process_threads", "Threads", 0.0, 8.0),
+    ("process_open_fds", "File descriptors", 0.0, 8.0),
+    ("sunda_plugin_open_handles", "Open handles", 0.0, 0.0),
+    ("jvm_memory_used_bytes{area=\"heap\"}", "Java heap in use", 0.1, 8e6),
+    ("process_resident_memory_bytes", "Resident memory", 0.15, 0.0),
 ];
 
 struct Server {
@@ -37,11 +40,10 @@ struct Server {
 #[tokio::main]
 async fn main() -> Outcome {
     let total = Duration::from_secs(std::env::args().nth(1).and_then(|seconds| seconds.parse().ok()).unwrap_or(300));
-    let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir()?);
+    let (root, folder) = (Path::new(ROOT), tempfile::tempdir()?);
     let server = Server::start(root, folder.path())?;
     let mut admin = server.connect().await?;
-    let (driver, jar) =
-        (root.join("tests/target/libs/h2.jar"), root.join("benches/baselines/target/plugin/sunda-baselines.jar"));
+    let driver = root.join("tests/target/libs/h2.jar");
     let table = |name: &str, query: &str| {
         format!(
             "CREATE EXTERNAL TABLE {name} STORED AS jdbc LOCATION 'jdbc:h2:mem:soak;LAZY_QUERY_EXECUTION=1' \
@@ -50,7 +52,7 @@ async fn main() -> Outcome {
         )
     };
     for statement in [
-        format!("CREATE FUNCTION plus AS 'sunda.bench.udf.Add' USING JAR '{}'", jar.display()),
+        format!("CREATE FUNCTION plus AS 'sunda.bench.udf.Add' USING JAR '{JAR}'"),
         table("small", "SELECT x FROM system_range(1, 1000)"),
         table("broken", "SELECT 1 / (x - 500) AS x FROM system_range(1, 1000)"),
         table("endless", "SELECT x FROM system_range(1, 1000000000000)"),
@@ -63,12 +65,12 @@ async fn main() -> Outcome {
     let before = server.settled_readings().await?;
     let queries = warm_up + server.load(total - total / 3).await?;
     let after = server.settled_readings().await?;
-    println!("{CLIENTS} clients, {total:?}, {queries} queries\n{:40} {:>12} {:>12}", "reading", "warm", "at the end");
+    println!("{CLIENTS} clients ran {queries} queries in {total:?}");
     let mut flat = true;
-    for (((name, share, amount), before), after) in READINGS.iter().zip(before).zip(after) {
-        let grew = after > before * (1.0 + share) + amount;
-        println!("{name:40} {before:12} {after:12}{}", if grew { "  grew" } else { "" });
-        flat &= !grew;
+    for (((metric, name, share, amount), before), after) in READINGS.iter().zip(before).zip(after) {
+        let (size, unit) = if metric.contains("bytes") { (f64::from(1 << 20), "MiB") } else { (1.0, "") };
+        report(name, after / size, "After a third of the time", before / size, unit);
+        flat &= after <= before * (1.0 + share) + amount;
     }
     if flat { Ok(()) } else { Err("a reading grew".into()) }
 }

@@ -1,44 +1,31 @@
-//! From the start of a process to its first result, against a Java "hello world".
+//! From the start of a process to its end after one result, against a Java "hello world".
 
 #[expect(dead_code, reason = "it times whole processes, not batches")]
 mod support;
 
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use support::tally::{jdk_program, succeed};
-use support::{Outcome, median};
+use support::{JAR, Outcome, ROOT, in_turns, lakes, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const RUNS: usize = 21;
-
-fn sunda(statements: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sunda"));
-    command.env("SUNDA_HOME", format!("{ROOT}/target/home")).args(["sql", "-c", statements]);
-    command
+fn compare(work: &str, runs: usize, statements: &str) -> Outcome {
+    let (mut hello, mut sunda) = (jdk_program("java"), Command::new(env!("CARGO_BIN_EXE_sunda")));
+    hello.args(["-cp", JAR, "sunda.bench.Hello"]).stdout(Stdio::null());
+    sunda.env("SUNDA_HOME", format!("{ROOT}/target/home")).args(["sql", "-c", statements]).stdout(Stdio::null());
+    let [ours, hello] = in_turns((1, runs), [&mut || succeed(&mut sunda), &mut || succeed(&mut hello)])?;
+    report(work, ours, "Java's \"hello world\"", hello, "s");
+    Ok(())
 }
 
 fn main() -> Outcome {
-    let jar = format!("{ROOT}/benches/baselines/target/plugin/sunda-baselines.jar");
-    let mut hello = jdk_program("java");
-    hello.args(["-cp", &jar, "sunda.bench.Hello"]);
-    let function =
-        sunda(&format!("CREATE FUNCTION plus AS 'sunda.bench.udf.Add' USING JAR '{jar}'; SELECT plus(1, 2)"));
-    // It would fail if it needed a JVM.
-    let mut plain = sunda("SELECT 1");
-    plain.env("JAVA_HOME", "/absent");
-    let (mut commands, mut millis) = ([hello, function, plain], [const { Vec::new() }; 3]);
-    for turn in (0..3).cycle().take(3 * RUNS) {
-        let started = Instant::now();
-        succeed(commands[turn].stdout(Stdio::null()))?;
-        millis[turn].push(started.elapsed().as_secs_f64() * 1e3);
+    let call = |class, arguments| format!("CREATE FUNCTION f AS '{class}' USING JAR '{JAR}'; SELECT f({arguments})");
+    compare("`SELECT 1`, which starts no JVM", 21, "SELECT 1")?;
+    compare("A plain function", 21, &call("sunda.bench.udf.Add", "1, 2"))?;
+    compare("A Hive function", 21, &call("bench.hive.MaskText", "'abcdefgh'"))?;
+    for format in lakes::FORMATS {
+        let table = lakes::table(format, &["write"], 1_000)?;
+        let create = format!("CREATE EXTERNAL TABLE t STORED AS {format} LOCATION '{table}'");
+        compare(&format!("The first row of a table of {format}"), 7, &format!("{create}; SELECT * FROM t LIMIT 1"))?;
     }
-    let [hello, function, plain] = millis.map(median);
-    let missed = if function / hello <= 5.0 { "" } else { " missed" };
-    println!(
-        "hello world {hello:.0} ms; first function result {function:.0} ms: {:.1}x; target 5x{missed}",
-        function / hello
-    );
-    println!("SELECT 1, without a JVM: {plain:.0} ms");
     Ok(())
 }

@@ -8,10 +8,9 @@ use std::os::unix::fs::symlink;
 use sunda::arrow::array::AsArray;
 use sunda::arrow::datatypes::Int64Type;
 use sunda::{Config, Scanner, Sunda};
-use support::Outcome;
 use support::tally::{Tally, add_scan, take_turns};
+use support::{Outcome, ROOT, report};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const DEFAULT_SCALE: &str = "1";
 
 fn main() -> Outcome {
@@ -40,12 +39,7 @@ fn run(scale: &str) -> Outcome {
         rows,
         [("Sunda", &mut |sums| scan(&sunda, scale, sums)), ("bare loop", &mut |sums| bare_loop(&sunda, scale, sums))],
     )?;
-
-    let time = ours / bare;
-    let verdict = if time <= 1.15 { "" } else { " missed" };
-    println!("Java {}; {rows} rows", sunda.start_jvm()?.version);
-    println!("Sunda      {ours:7.3} s");
-    println!("bare loop  {bare:7.3} s  Sunda takes {time:.2}x its time; target 1.15x{verdict}");
+    report("TPC-H's `lineitem`", ours, "A bare Java loop", bare, "s");
     Ok(())
 }
 

@@ -47,7 +47,7 @@ prepare_needs() {
     for need; do
         case $need in
             python) python_environment target/venv tests/clients/requirements.txt ;;
-            spark) python_environment target/spark-venv benches/spark/requirements.txt ;;
+            spark) python_environment target/spark-3.5-venv benches/spark/requirements-3.5.txt ;;
             trino-postgresql) bin/trino-connectors postgresql ;;
             libhdfs) [[ -d target/libhdfs ]] || fetch_libhdfs ;;
             iceberg-rest) maven -Pservers --projects tests/servers/iceberg-rest compile ;;

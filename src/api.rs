@@ -24,6 +24,22 @@ use crate::write::{WriteSpec, Writer};
 ///
 /// Methods that use Java block, and run it on the calling thread; from async code, put them in
 /// [`spawn`](Self::spawn).
+///
+/// ```no_run
+/// # fn example() -> Result<(), Box<dyn std::error::Error>> {
+/// let sunda = sunda::Sunda::new(sunda::Config::load("/opt/sunda")?)?;
+/// for plugin in sunda.plugins() {
+///     println!("{} is {:?}", plugin.name, plugin.state);
+/// }
+/// # Ok(())
+/// # }
+/// ```
+///
+/// # Errors
+///
+/// Any use of Java can fail with [`JavaUnavailable`](crate::ErrorKind::JavaUnavailable) or
+/// [`PluginFailed`](crate::ErrorKind::PluginFailed), and under a query with [`Cancelled`](crate::ErrorKind::Cancelled) or
+/// [`TimedOut`](crate::ErrorKind::TimedOut). Each method's own section names only what it adds to these.
 #[derive(Clone)]
 pub struct Sunda {
     pub(crate) context: Context,
@@ -42,6 +58,11 @@ impl Sunda {
 
     /// Starts or adopts the JVM now, rather than at the first need. Under `keep_java_signals`, it also gives a running
     /// JVM its signals back.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`JavaUnavailable`](crate::ErrorKind::JavaUnavailable) if no JDK is found or the JVM refuses an option,
+    /// and [`Config`](crate::ErrorKind::Config) if the process's JVM runs under other settings.
     pub fn start_jvm(&self) -> Result<JvmInfo> {
         let info = self.context.registry.jvm()?.info().clone();
         signals::restore_if_wanted();
@@ -59,6 +80,10 @@ impl Sunda {
     }
 
     /// Loads a plugin now, rather than at its first use.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`NotFound`](crate::ErrorKind::NotFound) if `jni_plugin_dir` has no folder of that name.
     pub fn load_plugin(&self, name: &str) -> Result<()> {
         self.context.registry.plugin(name).map(drop)
     }
@@ -72,6 +97,15 @@ impl Sunda {
     /// The JVM's and the plugins' metrics, for the host's own Prometheus registry.
     ///
     /// Collecting never starts a JVM, and waits at most two seconds for one that does not answer.
+    ///
+    /// ```no_run
+    /// # fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+    /// let registry = sunda::prometheus::Registry::new();
+    /// registry.register(sunda.collector())?;
+    /// println!("{}", sunda::prometheus::TextEncoder::new().encode_to_string(&registry.gather())?);
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn collector(&self) -> Box<dyn Collector> {
         Box::new(SundaCollector::new(Arc::clone(&self.context.registry)))
     }
@@ -98,11 +132,25 @@ impl Sunda {
     }
 
     /// A function whose class is compiled from Java source, against the jars in its property `file`.
+    ///
+    /// ```no_run
+    /// # fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+    /// let source = "public class Next { public long evaluate(long x) { return x + 1; } }";
+    /// let next = sunda.function_from_source("next", source).scalar(&[sunda::arrow::datatypes::DataType::Int64])?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn function_from_source(&self, name: &str, source: &str) -> Function {
         Function::new(self.context.clone(), name, to_properties([("source", source)]))
     }
 
     /// Opens a plugin's scanner directly, without a catalog or a plan.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`NotFound`](crate::ErrorKind::NotFound) for an unknown plugin or factory,
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a wrong property, and [`External`](crate::ErrorKind::External) if
+    /// the source refuses.
     pub fn scanner(
         &self,
         plugin: &str,
@@ -127,6 +175,17 @@ impl Sunda {
 
     /// Opens the files under a location such as `s3://bucket` or `hdfs://namenode/data`. The plugin `storage` serves
     /// all of Hadoop's file systems.
+    ///
+    /// ```no_run
+    /// # async fn example(sunda: &sunda::Sunda, key: &str, secret: &str) -> Result<(), Box<dyn std::error::Error>> {
+    /// use sunda::object_store::ObjectStoreExt;
+    ///
+    /// let keys = [("s3.region", "us-east-1"), ("s3.access_key", key), ("s3.secret_key", secret)];
+    /// let store = sunda.storage("storage", "s3://bucket", keys)?;
+    /// let bytes = store.get(&"orders/0.parquet".into()).await?.bytes().await?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn storage(
         &self,
         plugin: &str,
@@ -137,6 +196,12 @@ impl Sunda {
     }
 
     /// Opens a plugin's catalog.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`NotFound`](crate::ErrorKind::NotFound) for an unknown plugin or factory,
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for a wrong property, and [`External`](crate::ErrorKind::External) if
+    /// the source refuses.
     pub fn catalog(
         &self,
         plugin: &str,
@@ -147,6 +212,14 @@ impl Sunda {
 
     /// Pins one table outside any catalog, as `CREATE EXTERNAL TABLE` defines it. With no `columns`, the source gives
     /// them.
+    ///
+    /// ```no_run
+    /// # fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+    /// let orders = sunda.table("paimon", [("location", "/data/warehouse/shop.db/orders")], &Default::default())?;
+    /// let first = orders.as_of(&sunda::Version::Named("1".into()))?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn table(
         &self,
         plugin: &str,
@@ -158,6 +231,14 @@ impl Sunda {
 
     /// Runs blocking work on Sunda's own threads, at most `java_threads` at once: the async form of any method here.
     /// It starts at once, and works under any runtime. Work that has begun goes on if the future is dropped.
+    ///
+    /// ```no_run
+    /// # async fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+    /// let opener = sunda.clone();
+    /// let schemas = sunda.spawn(move || opener.catalog("paimon", [("warehouse", "/data/warehouse")])?.schemas()).await?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn spawn<T, F>(&self, work: F) -> impl Future<Output = Result<T>> + Send + use<T, F>
     where
         T: Send + 'static,

@@ -151,6 +151,14 @@ impl Error {
     }
 
     /// The Sunda error inside another, such as one that has passed through Arrow or DataFusion.
+    ///
+    /// ```
+    /// use sunda::arrow::error::ArrowError;
+    /// use sunda::{Config, Error, ErrorKind};
+    ///
+    /// let wrapped = ArrowError::ExternalError(Box::new(Config::new("/opt/sunda").set("batch_rows", "many").unwrap_err()));
+    /// assert_eq!(Error::find_in(&wrapped).map(Error::kind), Some(ErrorKind::Config));
+    /// ```
     pub fn find_in<'a>(error: &'a (dyn std::error::Error + 'static)) -> Option<&'a Self> {
         std::iter::successors(Some(error), |error| error.source()).find_map(|error| error.downcast_ref())
     }

@@ -38,6 +38,16 @@ pub(crate) trait Interruptible: Send + Sync {
 }
 
 /// What work runs under: an id, cancellation, a deadline and a memory budget. Clones are the same query.
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+/// let query = sunda.query().timeout(std::time::Duration::from_secs(30)).build();
+/// let mask = sunda.with_query(&query).function("udfs.jar", "com.acme.Mask");
+/// query.cancel(); // Any thread may do this.
+/// assert_eq!(mask.kind().unwrap_err().kind(), sunda::ErrorKind::Cancelled);
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Query(Arc<State>, Option<&'static CStr>);
 

@@ -19,7 +19,7 @@ pub struct Usage {
     pub bytes: u64,
     /// Time spent in calls.
     pub time: Duration,
-    /// CPU time of the calling threads; that of a plugin's own threads is not counted.
+    /// CPU time of the calling threads; that of a plugin's own threads is not counted. A call's share is exact to 50 µs.
     pub cpu_time: Duration,
     /// Java heap that the calling threads allocated, garbage included.
     pub heap_allocated_bytes: u64,

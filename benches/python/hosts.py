@@ -42,8 +42,9 @@ def compare(work: str, rows: int, sides: dict[str, Callable[[], object]]) -> Non
                 best[name] = min(best.get(name, float("inf")), time.perf_counter() - started)
     if len(answers) != 1:
         sys.exit(f"error: {work} gave different answers: {answers}")
+    ours = best.pop("Sunda")
     for name, seconds in best.items():
-        print(f"| {work} | {name} | {seconds / rows * 1e9:,.1f} | {seconds / best['Sunda']:,.2f} |", flush=True)
+        print("figure", work, ours / rows * 1e9, name, seconds / rows * 1e9, "ns", sep="\t", flush=True)
 
 
 def functions(classes: Path) -> None:
@@ -54,7 +55,7 @@ def functions(classes: Path) -> None:
     )
     listed = numbers.to_pylist()
     sides = {"Sunda": lambda: ours(numbers)[-1].as_py(), "JPype": lambda: int([theirs(it) for it in listed][-1])}
-    compare("Long evaluate(Long)", FUNCTION_ROWS, sides)
+    compare("`Long evaluate(Long)`", FUNCTION_ROWS, sides)
 
 
 def inside_duckdb(classes: Path) -> None:
@@ -119,7 +120,6 @@ def main(driver: str) -> None:
         jpype.startJVM(
             "--add-opens=java.base/java.nio=ALL-UNNAMED", classpath=[classes, driver, *arrow_jars], convertStrings=True
         )
-        print("| Work | Through | ns a row | Time against Sunda's |\n|---|---|---|---|")
         functions(classes)
         inside_duckdb(classes)
         from_postgres(driver)

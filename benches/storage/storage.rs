@@ -22,7 +22,6 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 const WARM_UPS: usize = 8;
 const RUNS: usize = 9;
 const READERS: usize = 2;
-const TARGET: f64 = 1.3;
 
 fn parquet_file(rows: i64) -> Outcome<Vec<u8>> {
     let scattered = || (0..rows).map(|row| row.wrapping_mul(0x2545_f491_4f6c_dd1d) >> 24);
@@ -83,11 +82,8 @@ async fn main() -> Outcome {
             seconds[turn % 2].extend((turn >= 2 * WARM_UPS).then(|| started.elapsed().as_secs_f64()));
         }
         let [ours, theirs] = seconds.map(|mut all| *all.select_nth_unstable_by(RUNS / 2, f64::total_cmp).1);
-        let (ratio, megabytes) = (ours / theirs, bytes.content_length() as f64 / 1e6);
-        let missed = if ratio <= TARGET { "" } else { " missed" };
-        println!(
-            "{files} files of {megabytes:.1} MB: {ours:.3} s, object_store {theirs:.3} s: {ratio:.2}x; target {TARGET}x{missed}"
-        );
+        let megabytes = bytes.content_length() as f64 / 1e6;
+        println!("figure\t{files} files of {megabytes:.0} MB\t{ours}\tobject_store's own client\t{theirs}\ts");
     }
     Ok(())
 }

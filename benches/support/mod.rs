@@ -1,16 +1,23 @@
 //! What the benchmarks share: an installation with the baselines, and interleaved timing.
 
+pub(crate) mod lakes;
 pub(crate) mod postgres;
+#[cfg(feature = "sql")]
+pub(crate) mod sql;
 pub(crate) mod tally;
 
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use sunda::{Config, Sunda};
 
 pub(crate) type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
+pub(crate) const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// The benchmarks' functions are in this jar.
+pub(crate) const JAR: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines/target/plugin/sunda-baselines.jar");
 pub(crate) const ROWS: usize = 8_192;
 const WARM_UP_ROUNDS: usize = 20;
 const ROUNDS: usize = 61;
@@ -18,23 +25,26 @@ const ROUND_TIME: Duration = Duration::from_millis(40);
 
 pub(crate) struct Bench {
     pub(crate) sunda: Sunda,
-    /// The benchmarks' functions.
-    pub(crate) jar: PathBuf,
     _plugins: tempfile::TempDir,
 }
 
 impl Bench {
     /// Each baseline is a plugin of its own, so that neither shares compiled code with the other.
     pub(crate) fn new() -> Outcome<Self> {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let root = Path::new(ROOT);
         let (home, baselines) = (root.join("target/home"), root.join("benches/baselines/target/plugin"));
         let plugins = tempfile::tempdir()?;
         symlink(home.join("plugins/jni/java-udf"), plugins.path().join("java-udf"))?;
         symlink(&baselines, plugins.path().join("doris"))?;
         symlink(&baselines, plugins.path().join("starrocks"))?;
         let config = Config::load(home)?.set("jni_plugin_dir", plugins.path().to_string_lossy())?;
-        Ok(Self { sunda: Sunda::new(config)?, jar: baselines.join("sunda-baselines.jar"), _plugins: plugins })
+        Ok(Self { sunda: Sunda::new(config)?, _plugins: plugins })
     }
+}
+
+/// Prints a line for `benches/report.py`, which makes it a row of the manual. The lower figure is the better.
+pub(crate) fn report(work: &str, ours: f64, baseline: &str, theirs: f64, unit: &str) {
+    println!("figure\t{work}\t{ours}\t{baseline}\t{theirs}\t{unit}");
 }
 
 /// Calls from the main thread would each hop to another.
@@ -60,15 +70,17 @@ pub(crate) fn nanos_per_row<const N: usize>(mut ways: [&mut dyn FnMut() -> Outco
     Ok(samples.map(median))
 }
 
-/// Gives the median seconds of each way, after one untimed turn.
-pub(crate) fn in_turns<const N: usize>(mut ways: [&mut dyn FnMut() -> Outcome; N]) -> Outcome<[f64; N]> {
-    const RUNS: usize = 5;
+/// Gives the median seconds of each way over so many turns, which follow the untimed ones.
+pub(crate) fn in_turns<const N: usize>(
+    (untimed, timed): (usize, usize),
+    mut ways: [&mut dyn FnMut() -> Outcome; N],
+) -> Outcome<[f64; N]> {
     let mut seconds = [const { Vec::new() }; N];
-    for run in 0..=RUNS {
+    for run in 0..untimed + timed {
         for (way, seconds) in ways.iter_mut().zip(&mut seconds) {
             let started = Instant::now();
             way()?;
-            seconds.extend((run > 0).then(|| started.elapsed().as_secs_f64()));
+            seconds.extend((run >= untimed).then(|| started.elapsed().as_secs_f64()));
         }
     }
     Ok(seconds.map(median))

@@ -60,12 +60,17 @@ fn sum(column: &ArrayRef) -> Outcome<i64> {
     Ok(numbers.into_iter().fold(0, i64::wrapping_add))
 }
 
-pub(crate) fn print_peak_memory(rows: i64) -> Outcome {
+pub(crate) fn print_peak_memory() -> Outcome {
     let status = std::fs::read_to_string("/proc/self/status")?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).ok_or("the kernel gave no peak size")?;
-    let kibibytes: u64 = peak.trim_end_matches("kB").trim().parse()?;
-    println!("{rows:10} rows {:5} MiB", kibibytes / 1024);
+    println!("{}", peak.trim_end_matches("kB").trim());
     Ok(())
+}
+
+/// Runs this benchmark again with arguments that have it call [`print_peak_memory`], and gives the mebibytes.
+pub(crate) fn peak_memory(arguments: &[&str]) -> Outcome<f64> {
+    let output = Command::new(std::env::current_exe()?).args(arguments).stderr(Stdio::inherit()).output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? / 1024.0)
 }
 
 /// A reader in another process, which stays warm between its turns.

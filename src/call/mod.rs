@@ -2,6 +2,7 @@
 
 mod bootstrap;
 mod bridge;
+mod cpu_clock;
 mod failure;
 mod frame;
 #[cfg(test)]

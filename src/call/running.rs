@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
+use super::cpu_clock::CpuClock;
 use super::pool::PoolThread;
 use super::state::{ABANDON_AFTER, Phase, State, Step};
 use crate::error::{Error, ErrorKind, Result};
@@ -44,7 +45,7 @@ pub(crate) struct RunningCall {
 struct CallThread {
     number: u64,
     in_pool: Option<Arc<PoolThread>>,
-    cpu_clock: libc::clockid_t,
+    cpu_clock: CpuClock,
     cpu_time_before: Duration,
 }
 
@@ -99,7 +100,7 @@ impl RunningCall {
             STUCK.fetch_sub(1, Ordering::Relaxed);
             self.owner.returned();
         }
-        Ok((result, thread.cpu_time()))
+        Ok((result, thread.cpu_clock.estimate().saturating_sub(thread.cpu_time_before)))
     }
 
     pub(super) fn take_due_steps(&self, now: Instant) -> Vec<Step> {
@@ -141,19 +142,13 @@ impl Drop for RunningCall {
 
 impl CallThread {
     fn current() -> Self {
-        let mut cpu_clock = libc::CLOCK_THREAD_CPUTIME_ID;
-        // SAFETY: the thread is this one, and the pointer is to a live id.
-        unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &mut cpu_clock) };
+        let cpu_clock = CpuClock::of_this_thread();
         Self {
             number: attach::thread_number(),
             in_pool: PoolThread::current(),
             cpu_clock,
-            cpu_time_before: read(cpu_clock),
+            cpu_time_before: cpu_clock.estimate(),
         }
-    }
-
-    fn cpu_time(&self) -> Duration {
-        read(self.cpu_clock).saturating_sub(self.cpu_time_before)
     }
 }
 
@@ -191,7 +186,7 @@ pub(crate) fn wait_for_forced_calls(function: usize) {
 #[cfg(feature = "sql")]
 pub(crate) fn running_cpu_time(query_id: u64) -> Duration {
     let running = all().into_iter().filter(|call| call.query_id == Some(query_id) && call.state.lock().is_in_java());
-    running.filter_map(|call| Some(call.thread.get()?.cpu_time())).sum()
+    running.filter_map(|call| call.thread.get().map(|it| it.cpu_clock.read().saturating_sub(it.cpu_time_before))).sum()
 }
 
 /// Ends the calls of users' functions that a query is running, because its readers have left.
@@ -200,11 +195,4 @@ pub(crate) fn leave_functions_of(query_id: u64) {
     for call in all().iter().filter(|call| call.query_id == Some(query_id) && call.owner.function().is_some()) {
         call.end(Urgency::AfterGrace, Error::cancelled());
     }
-}
-
-fn read(clock: libc::clockid_t) -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is to a live timespec. A clock that has gone only fails the call.
-    unsafe { libc::clock_gettime(clock, &mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }

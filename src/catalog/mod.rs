@@ -28,6 +28,15 @@ use crate::storage::with_local_jars;
 use table::CATALOG_FACTORY;
 
 /// Schemas of tables, served by a plugin. Every method blocks. It stays open while a clone or a table of it lives.
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+/// let shop = sunda.catalog("jdbc", [("jdbc_url", "jdbc:sqlite:shop.db"), ("driver_url", "sqlite-jdbc.jar")])?;
+/// let customers = shop.table("main", "customers")?.ok_or("there is no such table")?;
+/// println!("{}", customers.schema());
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Catalog {
     context: Context,

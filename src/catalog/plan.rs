@@ -67,6 +67,24 @@ impl Split {
 }
 
 /// A planned scan. Many threads may take splits from it and scan them at once. Every method that can fail blocks.
+///
+/// ```no_run
+/// # fn example(table: &sunda::Table) -> Result<(), Box<dyn std::error::Error>> {
+/// use std::sync::Arc;
+/// use sunda::arrow::array::Int64Array;
+/// use sunda::{Comparison, Filter, FilterSupport, ScanRequest};
+///
+/// let recent = Filter::Compare("id".into(), Comparison::Greater, Arc::new(Int64Array::from(vec![100])));
+/// let plan = table.plan(&ScanRequest::default().columns(["id", "name"]).filter(recent))?;
+/// let must_filter_again = plan.filter_support()[0] != FilterSupport::Exact;
+/// while let Some(split) = plan.next_splits(1)?.pop() {
+///     for batch in plan.scan(&split)? {
+///         println!("{} rows", batch?.num_rows());
+///     }
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct ScanPlan {
     context: Context,
     schema: SchemaRef,

@@ -178,6 +178,10 @@ impl Table {
     }
 
     /// The table as it was, with the columns that it had then. Blocks.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`Unsupported`](crate::ErrorKind::Unsupported) if the source keeps no versions.
     pub fn as_of(&self, version: &Version) -> Result<Self> {
         let past = self.related(Operation::ResolveVersion, version.encode(), "versions")?;
         past.declared_as(&self.declared)

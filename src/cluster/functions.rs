@@ -92,6 +92,7 @@ impl Calls {
                     bound_result: pack_types(&exported.result)?,
                     planned_result: pack_types(&planned)?,
                     nullable: resolution.nullable,
+                    immutable: resolution.function.immutable,
                     time_zone: resolution.function.time_zone().to_owned(),
                     settings: resolution.function.settings().iter().cloned().collect(),
                 });
@@ -115,6 +116,7 @@ impl Calls {
             let first_task = ("sunda.first_task".to_owned(), terms.first_task.to_string());
             let function = function.with_settings(call.settings.clone().into_iter().chain([first_task]).collect());
             let function = unpack_types(&call.bound_result)?.into_iter().fold(function, Function::returns);
+            let function = if call.immutable { function.immutable() } else { function };
             let values = unpack(&call.parameters)?;
             let parameters = values.columns().iter().zip(&call.constant).map(|(value, constant)| match constant {
                 true => Parameter::Constant(Arc::clone(value)),

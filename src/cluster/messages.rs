@@ -141,6 +141,8 @@ pub(super) struct ResolvedCall {
     pub(super) time_zone: String,
     #[prost(btree_map = "string, string", tag = "11")]
     pub(super) settings: BTreeMap<String, String>,
+    #[prost(bool, tag = "12")]
+    pub(super) immutable: bool,
 }
 
 /// What a worker sends on a lease.

@@ -104,6 +104,10 @@ impl Config {
     }
 
     /// The defaults, then the installation's `conf/sunda.toml` if it has one, then `SUNDA_<KEY>` variables.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`Config`](crate::ErrorKind::Config) for a file that is not TOML, an unknown key in it, or a wrong value.
     pub fn load(home: impl AsRef<Path>) -> Result<Self> {
         let mut config = Self::new(home);
         config.read_java_environment()?;
@@ -122,6 +126,16 @@ impl Config {
     }
 
     /// Changes one setting, spelled as in `conf/sunda.toml`. A relative path starts at the working folder.
+    ///
+    /// ```
+    /// let config = sunda::Config::new("/opt/sunda").set("java_heap_size", "2g")?.set("time_zone", "Asia/Jakarta")?;
+    /// assert!(config.set("java_heap", "2g").unwrap_err().message().contains("java_heap_size"));
+    /// # Ok::<(), sunda::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`Config`](crate::ErrorKind::Config) for an unknown key or a wrong value.
     pub fn set(mut self, key: &str, value: impl AsRef<str>) -> Result<Self> {
         self.apply(key, value.as_ref(), Path::new("."))?;
         Ok(self)

@@ -45,7 +45,9 @@ impl InputBatch {
         if rows >= i32::MAX as usize {
             return Err(Error::new(ErrorKind::ResourceExhausted, "a batch has 2^31 rows or more; split it"));
         }
-        let mut batch = Self { words: vec![0; HEADER_WORDS], buffers: Vec::new() };
+        let mut batch =
+            Self { words: Vec::with_capacity(HEADER_WORDS + types.len() * NODE_WORDS), buffers: Vec::new() };
+        batch.words.resize(HEADER_WORDS, 0);
         batch.words[ROWS] = rows as i64;
         for (position, (argument, data_type)) in arguments.iter().zip(types).enumerate() {
             let in_argument = |error: Error| error.context(format_args!("argument {}", position + 1));

@@ -197,11 +197,14 @@ fn import<'a>(
         let pairs = ArrayData::builder(entries.data_type().clone()).len(children[0].len());
         children = vec![pairs.child_data(children).build()?];
     }
-    let has_validity = *node.data_type != DataType::Null;
+    // Most columns have no null, which this tells in less time than Arrow takes to count them.
+    let has_nulls =
+        |bits: &Buffer| *node.data_type != DataType::Null && bits.iter().fold(0xFF, |all, it| all & it) != 0xFF;
+    let validity = Some(written(node.validity, length.div_ceil(8))?).filter(has_nulls);
     let is_valid_text = *node.data_type == DataType::Utf8 && is_ordered_text(buffers[0].typed_data(), &buffers[1]);
     let builder = ArrayData::builder(node.data_type.clone())
         .len(length)
-        .null_bit_buffer(has_validity.then(|| written(node.validity, length.div_ceil(8))).transpose()?)
+        .null_bit_buffer(validity)
         .buffers(buffers)
         .child_data(children);
     // SAFETY: the buffers were cut to the lengths that the type needs, and the check above covers their contents.

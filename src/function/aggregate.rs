@@ -9,7 +9,7 @@ use arrow::datatypes::{DataType, Field, Fields};
 
 use super::Binding;
 use super::instances::{IdleInstances, Instance};
-use crate::call::{Encoder, Operation};
+use crate::call::{Decoder, Encoder, Operation};
 use crate::error::{Error, Result};
 use crate::exchange::{Argument, InputBatch, OutputBatch};
 
@@ -71,16 +71,34 @@ impl AggregateFunction {
             // The engine has already budgeted for the states, and emits them just when its pool is full.
             let loan = instance.handle.loan(None);
             let mut output = OutputBatch::new(&fields, (rows, u64::MAX), &Default::default(), loan)?;
-            let held =
-                instance.handle.call(operation, binding.query()).request(request).fill(&mut output)?.data.number()?;
+            let reply = instance.handle.call(operation, binding.query()).request(request).fill(&mut output)?;
             let values = output.finish(&mut instance.hints)?.1.swap_remove(0);
-            binding.require_nullability(&values).map(|()| (values, held.max(0) as usize))
+            binding.require_nullability(&values)?;
+            Ok((values, note_reply(instance, reply.data)?))
         };
         emit().map_err(|error| binding.fail(error))
     }
 }
 
+/// Reads what Java says after each call, and gives the bytes that the states hold.
+fn note_reply(instance: &mut Instance, mut reply: Decoder) -> Result<usize> {
+    let held = reply.number()?.max(0) as usize;
+    instance.quick_rows = reply.number()?.max(0) as usize;
+    Ok(held)
+}
+
 /// The states of groups that are numbered from 0. Each method crosses into Java once.
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda, batch: &sunda::arrow::array::RecordBatch) -> Result<(), Box<dyn std::error::Error>> {
+/// let sum = sunda.function("udfs.jar", "com.acme.Sum").aggregate(&[sunda::arrow::datatypes::DataType::Int64])?;
+/// let (mut part, mut whole) = (sum.groups()?, sum.groups()?);
+/// part.update(batch, &[0, 1, 0], 2)?; // The batch's three rows go to two groups.
+/// whole.merge(&part.emit_states(2)?, &[0, 1], 2)?;
+/// let totals = whole.emit_results(2)?;
+/// # Ok(())
+/// # }
+/// ```
 pub struct Groups {
     function: AggregateFunction,
     instance: Instance,
@@ -90,8 +108,18 @@ pub struct Groups {
 
 impl Groups {
     /// Adds each row to its group, of which there are now `group_count`.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`InvalidInput`](crate::ErrorKind::InvalidInput) unless each row has a group below `group_count`.
     pub fn update(&mut self, arguments: &RecordBatch, groups: &[usize], group_count: usize) -> Result<()> {
         self.update_with(Argument::columns(arguments), groups, None, group_count)
+    }
+
+    /// Tells whether such an update is sure not to keep this thread waiting.
+    #[cfg(feature = "sql")]
+    pub(crate) fn updates_quickly(&self, rows: usize, group_count: usize) -> bool {
+        rows < self.instance.quick_rows && group_count <= self.count
     }
 
     /// Only the rows for which `filter` is true count.
@@ -123,12 +151,18 @@ impl Groups {
     ) -> Result<()> {
         let binding = &self.function.0.binding;
         let group_count = group_count.max(self.count);
-        if group_count > i32::MAX as usize || groups.iter().max().is_some_and(|group| *group >= group_count) {
+        // The top bit of `beyond` is set by any number past the last group. Unlike a comparison, this vectorises.
+        let (last, mut beyond) = (group_count.wrapping_sub(1), 0);
+        let mut numbers = vec![0; groups.len()];
+        for (number, group) in numbers.iter_mut().zip(groups) {
+            beyond |= group | last.wrapping_sub(*group);
+            *number = *group as i32;
+        }
+        if group_count > i32::MAX as usize || beyond > isize::MAX as usize {
             return Err(
                 binding.fail(Error::invalid("a group's number must be below the group count, and that below 2^31"))
             );
         }
-        let mut numbers: Vec<i32> = groups.iter().map(|group| *group as i32).collect();
         for (number, _) in numbers.iter_mut().zip(filter.into_iter().flatten()).filter(|(_, kept)| *kept != Some(true))
         {
             *number = -1;
@@ -138,17 +172,10 @@ impl Groups {
         let input = InputBatch::new(&arguments, &types, groups.len()).map_err(|error| binding.fail(error))?;
         let mut request = Encoder::default();
         request.count(group_count);
-        let held = self
-            .instance
-            .handle
-            .call(operation, binding.query())
-            .request(request)
-            .input(&input)
-            .run()?
-            .data
-            .number()?;
+        let reply = self.instance.handle.call(operation, binding.query()).request(request).input(&input).run()?;
+        let held = note_reply(&mut self.instance, reply.data)?;
         self.instance.handle.count(groups.len(), input.bytes(), binding.query());
-        (self.count, self.memory_bytes) = (group_count, held.max(0) as usize);
+        (self.count, self.memory_bytes) = (group_count, held);
         Ok(())
     }
 
@@ -185,6 +212,17 @@ impl Groups {
 }
 
 /// A window's partition that Java holds.
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda, batch: &sunda::arrow::array::RecordBatch) -> Result<(), Box<dyn std::error::Error>> {
+/// let sum = sunda.function("udfs.jar", "com.acme.Sum").aggregate(&[sunda::arrow::datatypes::DataType::Int64])?;
+/// let mut window = sum.window(batch)?;
+/// for row in 0..batch.num_rows() {
+///     let running_total = window.frame(0..row + 1)?;
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct Window {
     function: AggregateFunction,
     /// Gone after a failure, which may have left it half way through a frame.

@@ -14,9 +14,6 @@ use crate::query::Query;
 /// With this setting, a row on which a scalar function throws an exception gives null. `FunctionCalls.java` reads it.
 pub(crate) const TRY: &str = "sunda.try";
 
-/// With this setting, a scalar function may run once for equal rows. Java never sees it.
-pub(super) const IMMUTABLE: &str = "sunda.immutable";
-
 /// What is known of an argument before any row.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Parameter {
@@ -67,14 +64,12 @@ impl Binding {
         code: &Arc<Handle>,
         context: Context,
         (parameters, result, settings): (&[Parameter], Option<&DataType>, &Properties),
-        nullable: bool,
+        (nullable, immutable): (bool, bool),
     ) -> Result<Self> {
         let query = context.query.as_ref();
-        let (immutable, settings): (Properties, Properties) =
-            settings.iter().cloned().partition(|it| it.0 == IMMUTABLE);
         let bind = || {
             let (mut request, literals) = describe_call(parameters, result)?;
-            request.properties(&settings);
+            request.properties(settings);
             let mut reply = code.call(Operation::BindFunction, query).request(request).input(&literals).run()?;
             Ok((
                 reply.handle()?,
@@ -87,7 +82,7 @@ impl Binding {
         let result = vec![Field::new("result", result, true)].into();
         let catches = settings.iter().any(|(key, _)| key == TRY);
         // Java counts the rows that it makes null, so it must see them all.
-        let (nullable, skips_repeats) = (nullable || catches, !immutable.is_empty() && !catches);
+        let (nullable, skips_repeats) = (nullable || catches, immutable && !catches);
         Ok(Self { handle, parameters, result, nullable, catches, skips_repeats, context, result_properties })
     }
 

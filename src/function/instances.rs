@@ -15,12 +15,20 @@ pub(super) struct Instance {
     pub(super) handle: Arc<Handle>,
     pub(super) hints: SizeHints,
     pub(super) distinct: DistinctCalls,
+    /// The next call is sure to be quick if it has at most this many rows, and makes no new group.
+    pub(super) quick_rows: usize,
 }
 
 impl Instance {
     pub(super) fn new(binding: &Binding, operation: Operation) -> Result<Self> {
-        let handle = binding.handle.call(operation, binding.query()).run()?.handle()?;
-        Ok(Self { handle, hints: SizeHints::default(), distinct: DistinctCalls::default() })
+        let mut reply = binding.handle.call(operation, binding.query()).run()?;
+        let quick_rows = if operation == Operation::NewScalar && reply.data.flag()? { usize::MAX } else { 0 };
+        Ok(Self {
+            handle: reply.handle()?,
+            hints: SizeHints::default(),
+            distinct: DistinctCalls::default(),
+            quick_rows,
+        })
     }
 }
 
@@ -33,16 +41,21 @@ impl IdleInstances {
         self.0.lock().pop()
     }
 
+    #[cfg(feature = "sql")]
+    pub(super) fn take_if_quick(&self, rows: usize) -> Option<Instance> {
+        self.0.lock().pop_if(|instance| rows <= instance.quick_rows)
+    }
+
     pub(super) fn put(&self, instance: Instance) {
         self.0.lock().push(instance);
     }
 
-    pub(super) fn lend<T>(
+    /// Runs `work`, and then keeps the instance unless that has broken it.
+    pub(super) fn use_and_keep<T>(
         &self,
-        make: impl FnOnce() -> Result<Instance>,
+        mut instance: Instance,
         work: impl FnOnce(&mut Instance) -> Result<T>,
     ) -> Result<T> {
-        let mut instance = self.take().map_or_else(make, Ok)?;
         let result = work(&mut instance);
         // After a stop or an Error, such as a full heap, its state may be half made, or be what fills the heap.
         let is_broken = |error: &crate::Error| {

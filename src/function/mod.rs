@@ -64,6 +64,17 @@ impl FunctionKind {
 /// Its code is loaded once, and shared by its clones and by all that is bound from them, which keeps running that
 /// code even if the jar changes. To pick up a new jar, make a new `Function`. A reload of its plugin takes
 /// the jar anew too.
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda, batch: &sunda::arrow::array::RecordBatch) -> Result<(), Box<dyn std::error::Error>> {
+/// use sunda::arrow::datatypes::DataType;
+///
+/// let mask = sunda.function("udfs.jar", "com.acme.Mask").immutable().not_null();
+/// let masked = mask.scalar(&[DataType::Utf8])?.call(batch)?;
+/// println!("{} rows took {:?}", masked.len(), mask.usage().time);
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Function {
@@ -73,6 +84,7 @@ pub struct Function {
     properties: Properties,
     result: Option<DataType>,
     nullable: bool,
+    pub(crate) immutable: bool,
     /// These reach each binding. Unlike the properties, they are no part of what is loaded.
     settings: Properties,
     code: Arc<Code>,
@@ -107,6 +119,7 @@ impl Function {
             properties,
             result: None,
             nullable: true,
+            immutable: false,
             settings: Properties::new(),
             code: Arc::default(),
         }
@@ -144,9 +157,8 @@ impl Function {
 
     /// Declares that equal arguments give equal results, so that a costly scalar function runs once for the equal rows of
     /// a batch.
-    pub fn immutable(mut self) -> Self {
-        self.settings.push((binding::IMMUTABLE.to_owned(), String::new()));
-        self
+    pub fn immutable(self) -> Self {
+        Self { immutable: true, ..self }
     }
 
     /// The same function, with the same loaded code, running under a query.
@@ -171,12 +183,28 @@ impl Function {
     }
 
     /// Binds it as a scalar function of these arguments. This is a Java use, and blocks.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`NotFound`](crate::ErrorKind::NotFound) for a missing jar or class, and
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if no single method is the best for these types.
     pub fn scalar(&self, arguments: &[DataType]) -> Result<ScalarFunction> {
         self.scalar_of(&Parameter::varying(arguments))
     }
 
     /// As [`scalar`](Self::scalar), with an example of each argument. A [`Scalar`](arrow::array::Scalar) is a
     /// constant, which the function may use in choosing its types, so every call must pass that same value.
+    ///
+    /// ```no_run
+    /// # fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+    /// use sunda::arrow::array::{Int32Array, StringArray};
+    ///
+    /// let (names, length) = (StringArray::from(vec!["Selat Sunda"]), Int32Array::new_scalar(5));
+    /// let left = sunda.function("maven:org.apache.commons:commons-lang3:3.17.0", "org.apache.commons.lang3.StringUtils.left");
+    /// let starts = left.scalar_for(&[&names, &length])?.call_with(&[&names, &length], 1)?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn scalar_for(&self, examples: &[&dyn Datum]) -> Result<ScalarFunction> {
         self.scalar_of(&Parameter::like(examples))
     }
@@ -257,7 +285,7 @@ impl Function {
             query.note_function(&self.name);
         }
         let call = (parameters, self.result.as_ref(), &self.settings);
-        Binding::new(&self.load(kind)?.handle, self.context.clone(), call, self.nullable)
+        Binding::new(&self.load(kind)?.handle, self.context.clone(), call, (self.nullable, self.immutable))
     }
 
     /// A failure is not kept: the jar may be there next time.

@@ -35,6 +35,11 @@ impl ScalarFunction {
     }
 
     /// Evaluates every row, with the batch's columns as the arguments. Runs Java on this thread.
+    ///
+    /// # Errors
+    ///
+    /// The kind is [`InvalidValue`](crate::ErrorKind::InvalidValue) for an argument or a result that has no exact form in its
+    /// type. What the class throws is in [`Error::java_exception`](crate::Error::java_exception).
     pub fn call(&self, arguments: &RecordBatch) -> Result<ArrayRef> {
         self.evaluate(&Argument::columns(arguments), arguments.num_rows())
     }
@@ -54,19 +59,33 @@ impl ScalarFunction {
 
     pub(crate) fn evaluate(&self, arguments: &[Argument], rows: usize) -> Result<ArrayRef> {
         let Shared { idle, binding } = &*self.0;
-        let make = || Instance::new(binding, Operation::NewScalar);
-        let input = |arguments: &[Argument], rows| InputBatch::new(arguments, &binding.parameters, rows);
         let evaluated = match rows {
-            0 => input(arguments, 0).map(|_| new_empty_array(binding.result_type())),
-            2.. if binding.skips_repeats => idle.lend(make, |Instance { handle, hints, distinct }| {
-                distinct.evaluate(arguments, rows, handle.loan(binding.query()), |arguments, rows| {
-                    evaluate(binding, handle, hints, &input(arguments, rows)?, rows)
-                })
-            }),
-            _ => input(arguments, rows)
-                .and_then(|input| idle.lend(make, |it| evaluate(binding, &it.handle, &mut it.hints, &input, rows))),
+            0 => InputBatch::new(arguments, &binding.parameters, 0).map(|_| new_empty_array(binding.result_type())),
+            _ => idle
+                .take()
+                .map_or_else(|| Instance::new(binding, Operation::NewScalar), Ok)
+                .and_then(|instance| self.evaluate_on(instance, arguments, rows)),
         };
         evaluated.map_err(|error| binding.fail(error))
+    }
+
+    /// Gives `None`, and does nothing, unless the call is sure not to keep this thread waiting.
+    #[cfg(feature = "sql")]
+    pub(crate) fn evaluate_if_quick(&self, arguments: &[Argument], rows: usize) -> Option<Result<ArrayRef>> {
+        let instance = (rows > 0).then(|| self.0.idle.take_if_quick(rows))??;
+        Some(self.evaluate_on(instance, arguments, rows).map_err(|error| self.0.binding.fail(error)))
+    }
+
+    fn evaluate_on(&self, instance: Instance, arguments: &[Argument], rows: usize) -> Result<ArrayRef> {
+        let Shared { idle, binding } = &*self.0;
+        idle.use_and_keep(instance, |Instance { handle, hints, distinct, .. }| {
+            let mut call = |arguments: &[Argument], rows| evaluate(binding, handle, hints, arguments, rows);
+            if rows > 1 && binding.skips_repeats {
+                distinct.evaluate(arguments, rows, handle.loan(binding.query()), call)
+            } else {
+                call(arguments, rows)
+            }
+        })
     }
 }
 
@@ -74,14 +93,14 @@ fn evaluate(
     binding: &Binding,
     handle: &Arc<Handle>,
     hints: &mut SizeHints,
-    input: &InputBatch,
+    arguments: &[Argument],
     rows: usize,
 ) -> Result<ArrayRef> {
-    let query = binding.query();
+    let (query, input) = (binding.query(), InputBatch::new(arguments, &binding.parameters, rows)?);
     let mut loan = handle.loan(query);
     loan.show(input.bytes());
     let mut output = OutputBatch::new(&binding.result, (rows, u64::MAX), hints, loan)?;
-    let mut reply = handle.call(Operation::Evaluate, query).input(input).fill(&mut output)?;
+    let mut reply = handle.call(Operation::Evaluate, query).input(&input).fill(&mut output)?;
     if binding.catches {
         handle.count_caught(reply.data.count()?, query);
     }

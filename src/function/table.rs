@@ -45,6 +45,22 @@ impl TableFunction {
 
 /// An instance of a table function: [`push`](Self::push) a batch, read [`next_batch`](Self::next_batch) until it gives
 /// none, and repeat; then do the same after [`finish`](Self::finish).
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda, batch: &sunda::arrow::array::RecordBatch) -> Result<(), Box<dyn std::error::Error>> {
+/// let words = sunda.function("udfs.jar", "com.acme.Words").table(&[sunda::arrow::datatypes::DataType::Utf8])?;
+/// let mut expansion = words.start()?;
+/// expansion.push(batch)?;
+/// while let Some(rows) = expansion.next_batch()? {
+///     println!("{rows:?}");
+/// }
+/// expansion.finish()?;
+/// while let Some(rows) = expansion.next_batch()? {
+///     println!("{rows:?}");
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct Expansion {
     function: TableFunction,
     instance: Instance,

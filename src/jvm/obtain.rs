@@ -51,7 +51,7 @@ fn running_vm() -> Option<JavaVM> {
 fn create(config: &Config) -> Result<JavaVM> {
     let java = locate::find(config)?;
     let mut options = options::build(config)?;
-    if options::are_customised(config) {
+    if options::may_fail(config) {
         preflight::run(&java, &options)?;
     }
     // The GC log is added after the trial run, which would rotate it.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::config::{Config, MemoryPlan};
+use crate::config::{Config, MemoryPlan, parse_size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{jars_in, sorted_entries};
 
@@ -55,9 +55,21 @@ impl ProcessSettings {
     }
 }
 
-/// Whether options that we did not choose will reach the JVM.
-pub(super) fn are_customised(config: &Config) -> bool {
-    !config.java_opts.is_empty() || !config.libhdfs_opts.is_empty() || !ambient_options().is_empty()
+/// Whether an option that we did not choose could keep the JVM from starting.
+pub(super) fn may_fail(config: &Config) -> bool {
+    const SMALLEST_HEAP: u64 = 32 << 20;
+    let is_harmless = |option: &String| match (option.strip_prefix("-D"), option.strip_prefix("-Xmx")) {
+        // The JDK's own properties may name classes or files that it needs at the start.
+        (Some(name), _) => !["java.", "jdk.", "sun.", "com.sun.", "file."].iter().any(|own| name.starts_with(own)),
+        (_, Some(size)) => {
+            let is_in_javas_form =
+                size.strip_suffix(['m', 'M', 'g', 'G']).is_some_and(|it| it.bytes().all(|it| it.is_ascii_digit()));
+            let sound = SMALLEST_HEAP..=MemoryPlan::of(config).limit;
+            is_in_javas_form && parse_size(size).is_some_and(|bytes| sound.contains(&bytes))
+        }
+        _ => option == "-Xrs",
+    };
+    !config.java_opts.iter().chain(&config.libhdfs_opts).chain(&ambient_options()).all(is_harmless)
 }
 
 fn ambient_options() -> Vec<String> {
@@ -177,6 +189,17 @@ mod tests {
             options.ends_with(&["--add-opens=java.base/java.nio=ALL-UNNAMED", "-Xmx64m", "-Xrs"].map(String::from))
         );
         assert_eq!(options.iter().filter(|option| option.starts_with("-Xmx") || *option == "-server").count(), 1);
+    }
+
+    #[test]
+    fn only_options_that_could_fail_are_tried_first() {
+        let are_tried = |java_opts| may_fail(&Config::new("/x").set("java_opts", java_opts).unwrap());
+        assert!(!are_tried("-Xmx256m -Dlog4j.debug=true -Xrs"));
+        for options in
+            ["-Xmx1m", "-Xmx0.5g", "-Xmx256mb", "-Xmx900000g", "-Da=b -Xms1g", "-Djava.system.class.loader=X"]
+        {
+            assert!(are_tried(options), "{options}");
+        }
     }
 
     #[test]

@@ -28,6 +28,17 @@ use source::Source;
 ///
 /// No batch is empty. Each has at most `batch_rows` rows, and ends with the row that reaches `batch_bytes`, or for a plain
 /// Parquet file where its metadata says that it would. Batches own their memory, and outlive the scanner. After an error the stream ends.
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+/// let source = [("jdbc_url", "jdbc:sqlite:shop.db"), ("driver_url", "sqlite-jdbc.jar"), ("table", "customers")];
+/// let mut scanner = sunda.scanner("jdbc", "reader", source)?;
+/// while let Some(batch) = scanner.next_batch()? {
+///     println!("{} rows", batch.num_rows());
+/// }
+/// # Ok(())
+/// # }
+/// ```
 pub struct Scanner {
     schema: SchemaRef,
     handle: Arc<Handle>,

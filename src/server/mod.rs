@@ -40,6 +40,15 @@ const CANCELLED_QUERY_GRACE: Duration = Duration::from_secs(1);
 
 /// A backend that is listening. It keeps a session's definitions in `data_dir`, and gives each client a session that
 /// shares them.
+///
+/// ```no_run
+/// # async fn example(session: sunda::Session, queries: &tokio::runtime::Runtime) -> Result<(), Box<dyn std::error::Error>> {
+/// let server = sunda::Server::bind(session, queries.handle().clone()).await?;
+/// println!("Flight SQL is at {}", server.flight_addr()?);
+/// server.run(async { drop(tokio::signal::ctrl_c().await) }).await?;
+/// # Ok(())
+/// # }
+/// ```
 pub struct Server {
     shared: Arc<Shared>,
     http: TcpListener,

@@ -15,6 +15,15 @@ use crate::sql::async_methods;
 impl Function {
     /// A volatile scalar function, which binds to the argument types of each call. Its instances serve every query that
     /// uses it, one thread at a time.
+    ///
+    /// ```no_run
+    /// # async fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+    /// let context = sunda::datafusion::prelude::SessionContext::new();
+    /// context.register_udf(sunda.function("udfs.jar", "com.acme.Mask").to_scalar_udf("mask"));
+    /// let batches = context.sql("SELECT mask('0812345')").await?.collect().await?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn to_scalar_udf(&self, name: &str) -> ScalarUDF {
         JavaScalar::new(Arc::new(CallSite::given(name, self.clone())), name).into()
     }

@@ -32,6 +32,15 @@ use crate::query::Query;
 ///
 /// What those statements define lives in the session, and only its own statements see it; everything else lives in
 /// the [`SessionContext`] as usual. Clones share both.
+///
+/// ```no_run
+/// # async fn example(sunda: &sunda::Sunda) -> Result<(), Box<dyn std::error::Error>> {
+/// let session = sunda.session(sunda::datafusion::prelude::SessionContext::new())?;
+/// session.sql("CREATE FUNCTION mask AS 'com.acme.Mask' USING JAR 'udfs.jar'").await?;
+/// let batches = session.sql("SELECT mask('0812345')").await?.collect().await?;
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Clone)]
 pub struct Session {
     pub(super) sunda: Sunda,

@@ -50,6 +50,16 @@ impl WriteSpec {
 
 /// Takes batches, of which none is visible before [`commit`](Self::commit). A failure, a cancellation or a drop discards
 /// them all. It may move between threads.
+///
+/// ```no_run
+/// # fn example(sunda: &sunda::Sunda, batch: &sunda::arrow::array::RecordBatch) -> Result<(), Box<dyn std::error::Error>> {
+/// let target = [("jdbc_url", "jdbc:sqlite:shop.db"), ("driver_url", "sqlite-jdbc.jar"), ("table", "customers")];
+/// let mut writer = sunda.writer("jdbc", "writer", target, batch.schema().fields())?;
+/// writer.write(batch)?;
+/// println!("{} rows were kept", writer.commit()?);
+/// # Ok(())
+/// # }
+/// ```
 #[must_use]
 pub struct Writer(Arc<Shared>);
 
@@ -78,6 +88,8 @@ impl Writer {
     }
 
     /// Makes the rows visible, and gives their number. Blocks, and once it has begun it is not cancelled.
+    ///
+    /// # Errors
     ///
     /// After an error of kind [`UnknownOutcome`](crate::ErrorKind::UnknownOutcome) the rows may have been kept; after
     /// any other they were not.

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_void};
 use std::sync::Barrier;
 
 use jni::sys;
-use sunda::arrow::array::create_array;
+use sunda::arrow::array::{ArrayRef, create_array};
 use sunda::{ErrorKind, PluginState};
 
 use crate::support::*;
@@ -92,6 +92,18 @@ fn a_bad_option_in_the_jvms_own_variable_is_an_error() {
         assert!(error.contains("Too small maximum heap") && !error.contains("hunter2"), "{error}");
     });
     children.iter().for_each(Child::assert_passed);
+}
+
+/// A JDK before 23 ignores the option.
+#[test]
+fn functions_run_where_the_jdk_refuses_unsafe_memory_access() {
+    isolated(|| {
+        let sunda = sunda_with(&[("java_opts", "-Xcheck:jni -Dsun.misc.unsafe.memory.access=deny")]);
+        let arguments: [ArrayRef; 2] = [create_array!(Utf8, ["Selat Sunda ", "é"]), create_array!(Int32, [2, 3])];
+        let repeated = call(&udf(&sunda, "Values$Repeat"), &arguments).unwrap();
+        assert_eq!(shown(&repeated), ["Selat Sunda Selat Sunda ", "ééé"]);
+        assert!(!java_log().contains("restricted method"), "{}", java_log());
+    });
 }
 
 #[test]

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use arrow::datatypes::SchemaRef;
-use datafusion::catalog::{Session, TableProvider};
+use datafusion::catalog::Session;
 use datafusion::common::TableReference;
 use datafusion::datasource::file_format::file_type_to_format;
-use datafusion::datasource::{TableType, provider_as_source};
 use datafusion::error::Result;
 use datafusion::execution::SessionState;
-use datafusion::logical_expr::dml::{CopyTo, InsertOp};
-use datafusion::logical_expr::{Expr, LogicalPlan, LogicalPlanBuilder};
+use datafusion::logical_expr::LogicalPlan;
+use datafusion::logical_expr::dml::CopyTo;
 use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
 
 use super::keys::Keys;
@@ -19,8 +17,8 @@ use super::mode::Mode;
 use super::sink::FileTarget;
 use super::stores::remote_for;
 use crate::error::{Error, ErrorKind};
-use crate::sql::async_methods;
 use crate::sql::exact::analyzed;
+use crate::sql::tables::Destination;
 
 /// Gives a plan that writes all or nothing.
 pub(in crate::sql) fn staged_copy(mut copy: CopyTo, state: &SessionState) -> Result<LogicalPlan> {
@@ -50,44 +48,12 @@ pub(in crate::sql) fn staged_copy(mut copy: CopyTo, state: &SessionState) -> Res
     };
     let rows = analyzed(&copy.input, state)?;
     let target = FileTarget { location, remote, mode, format, keys: Keys { names: copy.partition_by, stay_in_files } };
-    let table = provider_as_source(Arc::new(CopyTarget { target, schema: Arc::clone(rows.schema().inner()) }));
-    LogicalPlanBuilder::insert_into(rows, TableReference::bare(copy.output_url), table, InsertOp::Append)?.build()
+    target.fed_by(rows, TableReference::bare(copy.output_url))
 }
 
-#[derive(Debug)]
-struct CopyTarget {
-    target: FileTarget,
-    schema: SchemaRef,
-}
-
-impl TableProvider for CopyTarget {
-    fn schema(&self) -> SchemaRef {
-        Arc::clone(&self.schema)
+impl Destination for FileTarget {
+    fn plan_write(&self, rows: Arc<dyn ExecutionPlan>, state: &dyn Session) -> Result<Arc<dyn ExecutionPlan>> {
+        let order = rows.output_ordering().cloned();
+        self.clone().plan(rows, order, state)
     }
-
-    fn table_type(&self) -> TableType {
-        TableType::Temporary
-    }
-
-    async_methods!(
-        async fn scan(
-            &self,
-            _: &dyn Session,
-            _: Option<&Vec<usize>>,
-            _: &[Expr],
-            _: Option<usize>,
-        ) -> Result<Arc<dyn ExecutionPlan>> {
-            Err(Error::internal("the target of a COPY was planned as a scan").into())
-        }
-
-        async fn insert_into(
-            &self,
-            state: &dyn Session,
-            rows: Arc<dyn ExecutionPlan>,
-            _: InsertOp,
-        ) -> Result<Arc<dyn ExecutionPlan>> {
-            let order = rows.output_ordering().cloned();
-            self.target.clone().plan(rows, order, state)
-        }
-    );
 }

@@ -150,7 +150,9 @@ impl GroupsAccumulator for States {
         filter: Option<&BooleanArray>,
         count: usize,
     ) -> Result<()> {
-        Ok(blocking(|| self.groups.update_with(self.bound.arguments(values)?, groups, filter, count))?)
+        let is_quick = self.groups.updates_quickly(groups.len(), count);
+        let mut update = || self.groups.update_with(self.bound.arguments(values)?, groups, filter, count);
+        Ok(if is_quick { update() } else { blocking(update) }?)
     }
 
     fn merge_batch(&mut self, states: &[ArrayRef], groups: &[usize], count: usize) -> Result<()> {

@@ -16,6 +16,11 @@ impl<T: Clone> PerTypes<T> {
         self.0.lock().clone()
     }
 
+    /// Never waits, so it also gives `None` while another thread is making a value.
+    pub(super) fn peek(&self, types: &[DataType]) -> Option<T> {
+        self.0.try_lock()?.iter().find(|(other, _)| other == types).map(|(_, value)| value.clone())
+    }
+
     pub(super) fn get_or_make(&self, types: &[DataType], make: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut made = self.0.lock();
         if let Some((_, value)) = made.iter().find(|(other, _)| other == types) {

@@ -69,10 +69,13 @@ impl ScalarUDFImpl for JavaScalar {
             ColumnarValue::Scalar(scalar) => scalar.to_array().map(Argument::constant),
         });
         let values = values.collect::<Result<Vec<_>>>()?;
-        let result = blocking(|| {
-            let (resolution, function) = &*self.bind(&types)?;
-            function.evaluate(&resolution.arguments(&self.site, values)?, call.number_rows)
-        });
+        let bound = self.bound.peek(&types).map_or_else(|| blocking(|| self.bind(&types)), Ok)?;
+        let (resolution, function) = &*bound;
+        let (arguments, rows) = (resolution.arguments(&self.site, values)?, call.number_rows);
+        // Handing the worker's tasks to another thread takes longer than a quick function does for a whole batch.
+        let result = function
+            .evaluate_if_quick(&arguments, rows)
+            .unwrap_or_else(|| blocking(|| function.evaluate(&arguments, rows)));
         Ok(ColumnarValue::Array(result?))
     }
 }

@@ -9,6 +9,7 @@ mod provider;
 mod reader;
 mod sink;
 mod splits;
+mod write_only;
 
 pub(crate) use exec::JavaScanExec;
 pub(crate) use filters::comparison;
@@ -20,3 +21,4 @@ pub(crate) use provider::PluginTable;
 pub(crate) use reader::{SplitSource, read_partition};
 pub(crate) use sink::JavaSink;
 pub(crate) use splits::SplitQueue;
+pub(crate) use write_only::Destination;

@@ -14,7 +14,7 @@ use datafusion::logical_expr::{Expr, TableProviderFilterPushDown, TableScan};
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::physical_plan::filter::FilterExecBuilder;
 
-use super::{JavaScanExec, JavaSink, ScanMemo, SplitQueue, filters};
+use super::{Destination, JavaScanExec, JavaSink, ScanMemo, SplitQueue, filters};
 use crate::catalog::{Filter, FilterSupport, ScanRequest, Table, WriteMode};
 use crate::error::{Error, ErrorKind};
 use crate::sql::async_methods;
@@ -161,7 +161,7 @@ impl TableProvider for PluginTable {
                 table.plan_write(&table.schema().fields().iter().map(|it| it.name()).collect::<Vec<_>>(), &mode)
             };
             let spec = self.table.context().pool.run(plan).await?;
-            JavaSink::new(spec, self.schema()).insert_into(state, input, operation).await
+            JavaSink::new(spec, self.schema()).plan_write(input, state)
         }
     );
 }

@@ -4,22 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use arrow::datatypes::SchemaRef;
-use datafusion::catalog::{Session, TableProvider};
-use datafusion::datasource::TableType;
+use datafusion::catalog::Session;
 use datafusion::datasource::sink::{DataSink, DataSinkExec};
 use datafusion::error::Result;
 use datafusion::execution::{SendableRecordBatchStream, TaskContext};
-use datafusion::logical_expr::Expr;
-use datafusion::logical_expr::dml::InsertOp;
 use datafusion::physical_plan::metrics::{ExecutionPlanMetricsSet, SpillMetrics};
 use datafusion::physical_plan::{DisplayAs, DisplayFormatType, EmptyRecordBatchStream, ExecutionPlan, SpillManager};
 use futures::{StreamExt, TryStreamExt};
 
-use crate::error::Error;
+use super::Destination;
 use crate::sql::async_methods;
 use crate::write::WriteSpec;
 
-/// A table that only takes rows: all of a statement's in one writer.
+/// Takes all of a statement's rows in one writer.
 #[derive(Clone)]
 pub(crate) struct JavaSink {
     spec: WriteSpec,
@@ -39,36 +36,11 @@ impl JavaSink {
     }
 }
 
-impl TableProvider for JavaSink {
-    fn schema(&self) -> SchemaRef {
-        Arc::clone(&self.schema)
+impl Destination for JavaSink {
+    fn plan_write(&self, rows: Arc<dyn ExecutionPlan>, _: &dyn Session) -> Result<Arc<dyn ExecutionPlan>> {
+        let sink = Self { schema: rows.schema(), ..self.clone() };
+        Ok(Arc::new(DataSinkExec::new(rows, Arc::new(sink), None)))
     }
-
-    fn table_type(&self) -> TableType {
-        TableType::Base
-    }
-
-    async_methods!(
-        async fn scan(
-            &self,
-            _: &dyn Session,
-            _: Option<&Vec<usize>>,
-            _: &[Expr],
-            _: Option<usize>,
-        ) -> Result<Arc<dyn ExecutionPlan>> {
-            Err(Error::internal("a writer was planned as a scan").into())
-        }
-
-        async fn insert_into(
-            &self,
-            _: &dyn Session,
-            input: Arc<dyn ExecutionPlan>,
-            _: InsertOp,
-        ) -> Result<Arc<dyn ExecutionPlan>> {
-            let sink = Self { schema: input.schema(), ..self.clone() };
-            Ok(Arc::new(DataSinkExec::new(input, Arc::new(sink), None)))
-        }
-    );
 }
 
 impl DataSink for JavaSink {

@@ -10,8 +10,9 @@ use crate::support::*;
 
 /// The pages whose examples a test runs. `bin/test` runs the README's first commands, `packaging/try-install`
 /// those of the page on installing, and `bin/test-hosts` those of the pages on ADBC, C and Python.
-const TRIED_SQL: &str = "README answers files functions guide-parquet hive hive-functions hiveql hudi iceberg jdbc lakes libraries max-compute paimon trino writing";
-const TRIED_COMMANDS: &str = "README adbc c cluster install plugins python reloading server trino";
+const TRIED_SQL: &str = "README answers files functions guide-parquet hive hive-formats hive-functions hiveql hudi iceberg jdbc jdbc-types lakes libraries max-compute paimon planning storage trino writing";
+const TRIED_COMMANDS: &str =
+    "README adbc c cluster containment install jvm monitoring plugins python reloading server settings sql trino";
 
 /// The contents of a page's fenced blocks of one language.
 pub(crate) fn blocks(page: &str, language: &str) -> Vec<String> {
@@ -69,4 +70,20 @@ fn the_page_on_plugins_leads_from_nothing_to_select() {
     let mut shell = shell_in(&home, &blocks("docs/plugins.md", "sh").concat());
     let output = stdout(shell.current_dir(example).env_remove("SUNDA_JNI_PLUGIN_DIR"));
     assert_says(output, &["lines: ok", &blocks("docs/plugins.md", "text")[0]]);
+}
+
+#[test]
+fn the_pages_on_the_program_open_with_commands_that_work() {
+    let commands = |page| shell_in(&new_home(), &blocks(page, "sh").concat());
+    assert_eq!(stdout(&mut commands("docs/sql.md")), "h\nff\n1fe\n");
+    assert_says(stdout(&mut commands("docs/jvm.md")), &["| west "]);
+    let stopped = commands("docs/containment.md").output().unwrap();
+    assert_eq!(stopped.status.code(), Some(1));
+    assert_says(String::from_utf8_lossy(&stopped.stderr), &["query_timeout"]);
+    for line in blocks("docs/settings.md", "sh").concat().lines() {
+        let home = new_home();
+        std::fs::create_dir_all(home.join("conf")).unwrap();
+        let report = stdout(&mut shell_in(&home, line));
+        assert!(report.lines().any(|line| line.contains("Java heap") && line.contains("2 GiB")), "{report}");
+    }
 }

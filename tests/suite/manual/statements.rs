@@ -325,3 +325,31 @@ fn the_job_in_hiveql_runs() {
     reader.write("visits/day=2024-01-31/000000_0", "ann\thome,shop\t{\"country\": \"no\"}\nbo\thome\t{}\n");
     assert_eq!(reader.run("", "docs/hiveql.md", r"SELECT 'it\'s;' AS s"), "country,_c1,_c2\nNO,home,0.25\ns\nit's;\n");
 }
+
+#[test]
+fn planning_and_hives_formats() {
+    let reader = Reader::new();
+    ["a", "b", "c"].into_iter().for_each(|name| reader.write(&format!("visits/{name}"), name));
+    assert_says(reader.run("", "docs/planning.md", ""), &["splits=3", "splits_reused=3"]);
+    reader.write("parts/000000_0", "1|bolt|m6,steel|\\N\n");
+    assert_eq!(reader.run("", "docs/hive-formats.md", ""), "name,material,price\nbolt,steel,\n");
+}
+
+#[test]
+fn jdbc_types() {
+    let reader = Reader::new();
+    reader.add_driver("sqlite.jar", "sqlite-jdbc");
+    create_shop(&reader.home);
+    assert_says(reader.run("", "docs/jdbc-types.md", ""), &["id,Int64", "WHERE", "> ?"]);
+}
+
+#[test]
+#[ignore = "needs s3"]
+fn storage() {
+    let reader = Reader::new().replacing("https://s3.example.com", &Folder::in_s3("lake", "sunda").properties[0].1);
+    copy(&lakes::table("paimon"), &reader.home.join("stored/shop.db/orders"));
+    let reader = reader.replacing("bucket/warehouse", "bucket/stored").with_bucket("stored");
+    fs::remove_file(reader.home.join("plugins/hadoop_conf/core-site.xml")).unwrap();
+    let reader = reader.with_variable("S3_KEY", "sunda").with_variable("S3_SECRET", "sunda-secret");
+    assert_eq!(values(&reader.run("", "docs/storage.md", "")), ["19999"]);
+}

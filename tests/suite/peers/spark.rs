@@ -23,7 +23,7 @@ const ROWS: &str =
 
 /// Gives the rows of each statement, each as its values between bars.
 fn spark(statements: &[String]) -> Vec<Vec<String>> {
-    let mut python = Command::new(root().join("target/spark-venv/bin/python"));
+    let mut python = Command::new(root().join("target/spark-3.5-venv/bin/python"));
     python.arg(root().join("tests/peers/run_on_spark.py")).env("PYTHONPATH", root().join("benches/spark"));
     let output = python.args(statements).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

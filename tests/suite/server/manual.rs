@@ -36,12 +36,14 @@ fn the_readme_serves_queries_and_scrapes() {
 
 #[test]
 #[ignore = "needs curl, python"]
-fn the_pages_on_the_server_and_on_reloading_work() {
+fn the_pages_on_the_server_on_monitoring_and_on_reloading_work() {
     let commands = blocks("docs/server.md", "sh").concat();
     let [doctor, server, client] = commands.lines().collect::<Vec<_>>()[..] else { panic!("{commands}") };
     assert_says(stdout(&mut shell_in(&new_home(), doctor)), &["plugin jdbc loads", "Java heap"]);
     let backend = serve("", server);
     assert_says(stdout(&mut beside(&backend, client)), &["| 1 "]);
+    let watched = stdout(&mut beside(&backend, &blocks("docs/monitoring.md", "sh").concat()));
+    assert_says(watched, &[r#""status":"ok""#, r#""java":"absent""#, "sunda_queries_total", "loadedCount"]);
 
     let connect =
         with_replaced(blocks("docs/server.md", "python").concat(), &[("grpc://127.0.0.1:8050", &backend.flight)]);

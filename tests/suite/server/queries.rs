@@ -30,6 +30,27 @@ fn a_full_server_refuses_at_once_and_can_still_be_watched_and_relieved() {
 }
 
 #[test]
+fn a_hive_function_is_probed_once_for_all_plans_of_a_statement() {
+    let backend = Backend::start(&[]);
+    backend.sql(
+        "CREATE FUNCTION starts LANGUAGE JAVA AS $$
+         import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+         import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+         public class Starts extends org.apache.hadoop.hive.ql.udf.generic.GenericUDF {
+             static int count;
+             public ObjectInspector initialize(ObjectInspector[] arguments) {
+                 count++;
+                 return PrimitiveObjectInspectorFactory.javaIntObjectInspector;
+             }
+             public Object evaluate(DeferredObject[] arguments) { return count; }
+             public String getDisplayString(String[] arguments) { return null; }
+         } $$",
+    );
+    // Each statement initialises one throwaway instance, and the one that gets its rows.
+    assert_eq!(backend.sql(&"SELECT starts(value) AS n FROM generate_series(1, 1);".repeat(2)), "n\n2\nn\n4\n");
+}
+
+#[test]
 fn watching_a_server_takes_no_place_from_its_queries() {
     let backend = Backend::start(&["max_concurrent_queries=1"]);
     std::thread::scope(|scope| {

@@ -12,8 +12,29 @@ fn sleeping_functions_scans_and_catalogs_do_not_stall_a_timer() {
     sql.run(&hive_form("nap", "Hostile$Sleep"));
     sql.run("CREATE CATALOG scan PROPERTIES ('type' = 'probe', 'sleep_in' = 'next', 'sleep_ms' = '2000')");
     sql.run("CREATE CATALOG lookup PROPERTIES ('type' = 'probe', 'sleep_in' = 'table', 'sleep_ms' = '2000')");
+    // These look quick at first, and wait only after many batches.
+    let nap = "static long nap() { try { Thread.sleep(2000); } catch (InterruptedException e) {} return 0; }";
+    sql.run(&format!(
+        "CREATE FUNCTION late LANGUAGE JAVA AS $$ public class Late {{ {nap}
+         static class Slow {{ static final long ZERO = nap(); }}
+         public long evaluate(long x) {{ return x == 900000 ? Slow.ZERO : x; }} }} $$"
+    ));
+    sql.run(&format!(
+        "CREATE AGGREGATE FUNCTION tally LANGUAGE JAVA AS $$ import java.io.*; public class Tally {{ {nap}
+         public static class State {{ long rows; boolean slept; }}
+         public State create() {{ return new State(); }}
+         public void destroy(State state) {{}}
+         public void add(State state, long x) {{ state.rows++; }}
+         public void serialize(State state, DataOutputStream out) {{
+             if (state.rows > 150000 && !state.slept) {{ state.slept = nap() == 0; }} }}
+         public void deserialize(State state, DataInputStream in) {{}}
+         public void merge(State state, State other) {{}}
+         public long getValue(State state) {{ return 0; }} }} $$"
+    ));
     for statement in [
         "SELECT nap(2000)",
+        "SELECT max(late(value)) FROM generate_series(1, 1000000)",
+        "SELECT tally(value) FROM generate_series(1, 1000000)",
         "SELECT id FROM scan.main.numbers WHERE id <= 1",
         "SELECT max(id) FROM lookup.\"Main\".\"Numbers\"",
     ] {

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use arrow::datatypes::FieldRef;
 use datafusion::common::tree_node::TreeNodeRecursion;
 use datafusion::common::{ResolvedTableReference, TableReference};
-use datafusion::datasource::provider_as_source;
 use datafusion::error::Result;
 use datafusion::execution::SessionState;
-use datafusion::logical_expr::dml::InsertOp;
 use datafusion::logical_expr::{Expr, LogicalPlan, LogicalPlanBuilder, ScalarUDF};
 
 use crate::catalog::{Table, WriteMode};
@@ -18,7 +16,7 @@ use crate::sql::definitions::{expand, plugin_name};
 use crate::sql::exact::analyzed;
 use crate::sql::planner::Scope;
 use crate::sql::syntax::NO_WRITES;
-use crate::sql::tables::{JavaSink, PluginTable, spelling_of};
+use crate::sql::tables::{Destination, JavaSink, PluginTable, spelling_of};
 use crate::write::WriteSpec;
 
 /// Where a statement's rows go.
@@ -76,7 +74,7 @@ impl Target {
             }
         };
         let sink = JavaSink::new(spec, Arc::clone(rows.schema().inner())).reading_target(reads_target);
-        LogicalPlanBuilder::insert_into(rows, name, provider_as_source(Arc::new(sink)), InsertOp::Append)?.build()
+        sink.fed_by(rows, name)
     }
 }
 

@@ -8,7 +8,7 @@ import sunda.spi.Type;
 import sunda.spi.internal.NativeBatchReader;
 import sunda.spi.internal.NativeBatchWriter;
 
-/** An instance of an aggregate function. Each call replies with the bytes that its states hold. */
+/** An instance of an aggregate function. Each call replies with the bytes that its states hold, and its quick rows. */
 final class AggregateHandle extends FunctionInstance {
     private static final List<Type> STATE = List.of(Type.BINARY);
 
@@ -27,7 +27,7 @@ final class AggregateHandle extends FunctionInstance {
             case OPEN_PARTITION -> openPartition(call);
             default -> emit(operation, call);
         }
-        call.reply().number(function.memoryBytes());
+        call.reply().number(function.memoryBytes()).number(function.quickRows());
     }
 
     /** The rows' groups cross as one more column, which the function does not see. */

@@ -8,6 +8,11 @@ final class Bridge {
     private static final byte[] YES = Encoder.success().flag(true).toBytes();
     private static final byte[] NO = Encoder.success().flag(false).toBytes();
 
+    static {
+        // The very first call reads its frame, which may take the foreign memory API.
+        JdkAccess.allowNativeAccess();
+    }
+
     private Bridge() {}
 
     /**

@@ -9,6 +9,7 @@ import sunda.spi.BoundFunction;
 import sunda.spi.FunctionCall;
 import sunda.spi.FunctionCode;
 import sunda.spi.FunctionFactory;
+import sunda.spi.ScalarFunction;
 import sunda.spi.Type;
 
 /** Loading a function, binding it to types, and making its instances. */
@@ -79,6 +80,8 @@ final class FunctionCalls {
 
     static void newScalar(Call call) throws Exception {
         Binding binding = call.target(Binding.class);
-        call.created(new ScalarHandle(binding, binding.function().newScalar()));
+        ScalarFunction function = binding.function().newScalar();
+        call.created(new ScalarHandle(binding, function));
+        call.reply().flag(function.isQuick());
     }
 }

@@ -54,14 +54,17 @@ final class JdkAccess {
         }
     }
 
-    static void allowNativeAccess() throws ReflectiveOperationException {
-        Method method;
-        try {
-            method = Module.class.getDeclaredMethod("implAddEnableNativeAccessToAllUnnamed");
-        } catch (NoSuchMethodException unrestrictedJdk) {
+    static void allowNativeAccess() {
+        // Earlier JDKs restrict nothing.
+        if (Runtime.version().feature() < 22) {
             return;
         }
-        method.setAccessible(true);
-        method.invoke(null);
+        try {
+            Method method = Module.class.getDeclaredMethod("implAddEnableNativeAccessToAllUnnamed");
+            method.setAccessible(true);
+            method.invoke(null);
+        } catch (ReflectiveOperationException e) {
+            // The JDK then warns of each plugin's native access, in the log.
+        }
     }
 }

@@ -25,7 +25,6 @@ final class Startup {
         });
         // The cache would serve resources from a jar that has since been replaced.
         URLConnection.setDefaultUseCaches("jar", false);
-        JdkAccess.allowNativeAccess();
         HostLog.install(adopted);
         if (!adopted) {
             SystemHadoop.prepare(hadoopLog);

@@ -25,6 +25,16 @@ public interface AggregateFunction extends Resource {
     /** An estimate of the heap that the states hold. It is asked after every call, so it must be cheap. */
     long memoryBytes();
 
+    /**
+     * Gives the most rows of existing groups for which the next {@link #update} is sure to be
+     * {@linkplain ScalarFunction#isQuick quick}. It is asked after every call.
+     *
+     * @since 1.1
+     */
+    default long quickRows() {
+        return 0;
+    }
+
     /** Begins a window's partition, in place of any earlier one. The instance copies what its frames will need. */
     void openPartition(BatchReader arguments) throws Exception;
 

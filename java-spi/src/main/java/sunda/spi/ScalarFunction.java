@@ -14,4 +14,14 @@ public interface ScalarFunction extends Resource {
     default void evaluate(BatchReader arguments, ColumnWriter result, RowFailures failures) throws Exception {
         evaluate(arguments, result);
     }
+
+    /**
+     * Tells whether every row is sure to take mere nanoseconds, without waiting for anything. The host then calls it on
+     * a thread that other queries need, which spares a change of threads for each batch. It is asked once.
+     *
+     * @since 1.1
+     */
+    default boolean isQuick() {
+        return false;
+    }
 }

@@ -76,6 +76,6 @@ record FileRead(
         ReadBuilder<Record, Object> reader = FormatModelRegistry.readBuilder(format, Record.class, file);
         reader.withNameMapping(names()).project(schema).idToConstant(known).split(start, length);
         CloseableIterable<Record> records = (reusesRecords ? reader.reuseContainers() : reader).build();
-        return CloseableIterable.transform(records, new TextCheck(file, format)::checked);
+        return CloseableIterable.transform(records, new TextCheck(this)::checked);
     }
 }

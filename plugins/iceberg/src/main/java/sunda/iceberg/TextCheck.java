@@ -8,13 +8,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Map;
 import org.apache.avro.Schema;
-import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.SeekableInput;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.util.Utf8;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.TypeDescription;
@@ -29,17 +31,15 @@ import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
 
 /**
- * Iceberg's readers of ORC and Avro turn bytes that are not UTF-8 into U+FFFD. The first such character has the file's
+ * Iceberg's readers of ORC and Avro turn bytes that are not UTF-8 into U+FFFD. The first such character has the split's
  * own bytes read, since it may also have been stored. One thread at a time may use this.
  */
 final class TextCheck {
-    private final StoredFile file;
-    private final FileFormat format;
+    private final FileRead read;
     private boolean passed;
 
-    TextCheck(StoredFile file, FileFormat format) {
-        this.file = file;
-        this.format = format;
+    TextCheck(FileRead read) {
+        this.read = read;
     }
 
     Record checked(Record record) {
@@ -47,7 +47,7 @@ final class TextCheck {
             return record;
         }
         try {
-            if (format == FileFormat.ORC) {
+            if (read.format() == FileFormat.ORC) {
                 checkOrc();
             } else {
                 checkAvro();
@@ -87,14 +87,41 @@ final class TextCheck {
                 return text;
             }
         };
-        try (DataFileStream<Object> records = new DataFileStream<>(file.newStream(), checking)) {
-            records.forEach(record -> Cancellation.check());
+        try (SeekableInputStream bytes = read.file().newStream();
+                DataFileReader<Object> records =
+                        new DataFileReader<>(new AvroInput(bytes, read.file().getLength()), checking)) {
+            records.sync(read.start());
+            while (records.hasNext() && !records.pastSync(read.start() + read.length())) {
+                records.next();
+                Cancellation.check();
+            }
         }
     }
 
+    /** The stream's owner closes it. */
+    private record AvroInput(SeekableInputStream bytes, long length) implements SeekableInput {
+        @Override
+        public void seek(long position) throws IOException {
+            bytes.seek(position);
+        }
+
+        @Override
+        public long tell() throws IOException {
+            return bytes.getPos();
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int count) throws IOException {
+            return bytes.read(target, offset, count);
+        }
+
+        @Override
+        public void close() {}
+    }
+
     private void checkOrc() throws IOException {
-        try (Reader reader = file.openOrc();
-                RecordReader rows = reader.rows()) {
+        try (Reader reader = read.file().openOrc();
+                RecordReader rows = reader.rows(reader.options().range(read.start(), read.length()))) {
             VectorizedRowBatch batch = reader.getSchema().createRowBatch();
             while (rows.nextBatch(batch)) {
                 Cancellation.check();
@@ -128,7 +155,8 @@ final class TextCheck {
             StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, start, length));
         } catch (CharacterCodingException e) {
             throw new PluginException(
-                    ErrorKind.INVALID_VALUE, file.location() + " has text that is not UTF-8; write the file again");
+                    ErrorKind.INVALID_VALUE,
+                    read.file().location() + " has text that is not UTF-8; write the file again");
         }
     }
 }

@@ -16,6 +16,7 @@ public abstract class AggregateCalls {
 
     protected Object function;
     protected ArgumentColumns arguments;
+    boolean addsQuickly;
 
     protected AggregateCalls() {}
 

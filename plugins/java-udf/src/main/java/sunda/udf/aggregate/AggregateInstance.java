@@ -117,6 +117,12 @@ final class AggregateInstance implements AggregateFunction {
         return function == null ? 0 : sizes.bytes() + window.bytes();
     }
 
+    /** Sampling runs the user's {@code serialize}, which may take any time. */
+    @Override
+    public long quickRows() {
+        return function != null && calls.addsQuickly ? sizes.inputBeforeSample() : 0;
+    }
+
     @Override
     public void openPartition(BatchReader arguments) {
         if (arrow != null) {

@@ -20,13 +20,16 @@ final class BoundAggregate implements BoundFunction {
     private final List<Type> parameterTypes;
     private final Type resultType;
     private final GeneratedClass callsCode;
+    private final boolean addsQuickly;
 
     BoundAggregate(FunctionSource source, AggregateMethods methods, List<Type> parameterTypes, Type resultType) {
         this.source = source;
         this.methods = methods;
         this.resultType = resultType;
         this.parameterTypes = parameterTypes;
-        callsCode = new AggregateGenerator(source.inspected(), methods).generate();
+        AggregateGenerator generator = new AggregateGenerator(source.inspected(), methods);
+        callsCode = generator.generate();
+        addsQuickly = generator.isQuick();
     }
 
     @Override
@@ -49,6 +52,7 @@ final class BoundAggregate implements BoundFunction {
         ValueReader[] readers = methods.add.newReaders(add);
         AggregateCalls calls = (AggregateCalls) function.newGenerated(callsCode);
         calls.function = function.newInstance();
+        calls.addsQuickly = addsQuickly;
         calls.arguments = new ArgumentColumns(parameterTypes, readers);
         WindowRows rows = methods.windowUpdate == null
                 ? new WindowRows.OneByOne(calls, add, methods.add.spread(), methods.add.deliveredTypes())

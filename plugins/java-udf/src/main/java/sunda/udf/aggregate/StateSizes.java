@@ -30,7 +30,7 @@ final class StateSizes {
     void inputAdded(long values, int[] rowGroups, int rows) {
         input += values;
         int count = groups.count();
-        if (count == 0 || rows == 0 || input - inputAtSample <= inputAtSample / GROWTH) {
+        if (count == 0 || rows == 0 || inputBeforeSample() >= 0) {
             return;
         }
         inputAtSample = input;
@@ -51,6 +51,11 @@ final class StateSizes {
             }
         }
         meanSize = taken == 0 ? 0 : (double) total / taken;
+    }
+
+    /** Gives how many more values the states can take without being sampled. */
+    long inputBeforeSample() {
+        return inputAtSample + inputAtSample / GROWTH - input;
     }
 
     /** Notes that groups were dropped, so that the next input samples the remaining ones again. */

@@ -68,6 +68,11 @@ public abstract class LoopGenerator {
         return converts;
     }
 
+    /** Tells whether each row is sure to take mere nanoseconds, conversions included. */
+    public final boolean isQuick() {
+        return !checksEachRow;
+    }
+
     /** Emits the loop's body, which jumps to {@code next} or falls through. Only a {@code mixed} loop meets nulls. */
     protected abstract void emitRow(CallEmitter call, boolean mixed, Label next);
 

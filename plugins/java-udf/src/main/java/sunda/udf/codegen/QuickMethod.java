@@ -4,6 +4,8 @@ import java.lang.reflect.Method;
 import java.util.HashSet;
 import java.util.Set;
 import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -12,14 +14,16 @@ import org.objectweb.asm.Type;
 
 /**
  * Visits a class to learn whether one of its methods always takes mere nanoseconds. Such a method has no loop, lock or
- * new array, and calls nothing but the JDK's arithmetic and boxing.
+ * new array, calls nothing but the JDK's arithmetic and boxing, and starts no other class's static initialiser.
  */
 public final class QuickMethod extends ClassVisitor {
+    private static final int UNKNOWN_TIME = Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT;
     private static final String JAVA_LANG = "java/lang/";
     private static final Set<String> ARITHMETIC =
             Set.of("Math", "StrictMath", "Boolean", "Byte", "Short", "Integer", "Long", "Float", "Double");
 
     private final Method method;
+    private final Set<String> ownFields = new HashSet<>();
     private boolean quick;
 
     public QuickMethod(Method method) {
@@ -33,9 +37,19 @@ public final class QuickMethod extends ClassVisitor {
     }
 
     @Override
+    public FieldVisitor visitField(int access, String name, String descriptor, String signature, Object value) {
+        ownFields.add(Type.getInternalName(method.getDeclaringClass()) + "." + name);
+        return null;
+    }
+
+    @Override
     public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
         boolean wanted = name.equals(method.getName()) && descriptor.equals(Type.getMethodDescriptor(method));
-        return wanted && (access & (Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_NATIVE)) == 0 ? new Body() : null;
+        return wanted && (access & UNKNOWN_TIME) == 0 ? new Body() : null;
+    }
+
+    private static boolean isArithmetic(String owner) {
+        return owner.startsWith(JAVA_LANG) && ARITHMETIC.contains(owner.substring(JAVA_LANG.length()));
     }
 
     private final class Body extends MethodVisitor {
@@ -76,6 +90,17 @@ public final class QuickMethod extends ClassVisitor {
         }
 
         @Override
+        public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+            boolean isStatic = opcode == Opcodes.GETSTATIC || opcode == Opcodes.PUTSTATIC;
+            slow |= isStatic && !isArithmetic(owner) && !ownFields.contains(owner + "." + name);
+        }
+
+        @Override
+        public void visitLdcInsn(Object value) {
+            slow |= value instanceof ConstantDynamic;
+        }
+
+        @Override
         public void visitIntInsn(int opcode, int operand) {
             slow |= opcode == Opcodes.NEWARRAY;
         }
@@ -93,9 +118,7 @@ public final class QuickMethod extends ClassVisitor {
         /** A method that takes an object, such as {@code parseDouble}, takes time by that object's size. */
         @Override
         public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-            slow |= !owner.startsWith(JAVA_LANG)
-                    || !ARITHMETIC.contains(owner.substring(JAVA_LANG.length()))
-                    || descriptor.lastIndexOf(';', descriptor.indexOf(')')) >= 0;
+            slow |= !isArithmetic(owner) || descriptor.lastIndexOf(';', descriptor.indexOf(')')) >= 0;
         }
 
         @Override

@@ -46,7 +46,8 @@ record ArrowScalar(FunctionSource source, Signature chosen, List<Type> parameter
                     (batch, result, failures) -> batches.lend(
                             batch,
                             vectors -> batches.write(
-                                    Reflection.invoke(method.method(), target, vectors), batch.rowCount(), result)));
+                                    Reflection.invoke(method.method(), target, vectors), batch.rowCount(), result)),
+                    false);
         });
     }
 }

@@ -22,13 +22,16 @@ final class BoundScalar implements BoundFunction {
     private final List<Type> parameterTypes;
     private final Type resultType;
     private final GeneratedClass loopCode;
+    private final boolean hasQuickLoop;
 
     BoundScalar(FunctionSource source, Overload overload, Type resultType) {
         this.source = source;
         this.overload = overload;
         this.resultType = resultType;
         parameterTypes = overload.deliveredTypes();
-        loopCode = new RowLoopGenerator(source.inspected(), overload, resultType).generate();
+        RowLoopGenerator generator = new RowLoopGenerator(source.inspected(), overload, resultType);
+        loopCode = generator.generate();
+        hasQuickLoop = generator.isQuick();
     }
 
     @Override
@@ -47,7 +50,10 @@ final class BoundScalar implements BoundFunction {
         return source.instantiate(new Function<FunctionClass, ScalarFunction>() {
             @Override
             public ScalarFunction apply(FunctionClass function) {
-                return new ScalarInstance(function, newLoop(function));
+                RowLoop loop = newLoop(function);
+                // A library's factory may give an object of a subclass, whose method nobody has inspected.
+                boolean isInspected = loop.function == null || loop.function.getClass() == function.type();
+                return new ScalarInstance(function, loop, hasQuickLoop && isInspected);
             }
         });
     }

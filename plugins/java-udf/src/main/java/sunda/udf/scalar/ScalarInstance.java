@@ -22,10 +22,12 @@ final class ScalarInstance implements ScalarFunction {
         void run(BatchReader arguments, ColumnWriter result, RowFailures failures);
     }
 
+    private final boolean quick;
     private FunctionClass function;
     private Evaluation loop;
 
-    ScalarInstance(FunctionClass function, Evaluation loop) {
+    ScalarInstance(FunctionClass function, Evaluation loop, boolean quick) {
+        this.quick = quick;
         this.function = function;
         this.loop = loop;
     }
@@ -49,6 +51,11 @@ final class ScalarInstance implements ScalarFunction {
         } finally {
             Thread.currentThread().setContextClassLoader(previous);
         }
+    }
+
+    @Override
+    public boolean isQuick() {
+        return quick;
     }
 
     @Override

@@ -10,7 +10,16 @@ import org.objectweb.asm.ClassReader;
 class QuickMethodTest {
     /** A method's name says whether it is quick. */
     static final class Samples {
+        private static long step = 2;
         private long total;
+
+        long quickOwnStatic(long a) {
+            return a + step;
+        }
+
+        long staticOfAnother(long a) {
+            return a + Later.START;
+        }
 
         Long quickBoxes(Long a, Long b) {
             return a == null || b == null ? null : Math.addExact(a, b);
@@ -61,6 +70,10 @@ class QuickMethodTest {
         }
 
         native void elsewhere();
+    }
+
+    static final class Later {
+        static final long START = System.nanoTime();
     }
 
     @Test

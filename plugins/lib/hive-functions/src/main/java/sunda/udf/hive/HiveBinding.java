@@ -16,26 +16,30 @@ import sunda.spi.Type;
 final class HiveBinding implements BoundFunction {
     private final CallSite site;
     private final Supplier<ClassLoader> instanceLoaders;
-    private final Type resultType;
-    private final List<String> resultStrings;
+    private final Probes probes;
+    private final Probes.Answer result;
 
-    /** Infers the result's type when {@code declared} is null. */
-    HiveBinding(CallSite site, Type declared, Supplier<ClassLoader> instanceLoaders) {
+    HiveBinding(CallSite site, FunctionCall call, Supplier<ClassLoader> instanceLoaders, Probes probes) {
         this.site = site;
         this.instanceLoaders = instanceLoaders;
-        HiveInstance probe = open(site.function.inspected(), declared, 0);
-        resultType = probe.resultType();
-        resultStrings = probe.resultStrings();
-        probe.discard();
+        this.probes = probes;
+        Probes.Answer known = probes.find(call, site.zone);
+        result = known != null ? known : probe(call);
     }
 
-    private HiveInstance open(ClassLoader loader, Type result, int taskNumber) {
+    private Probes.Answer probe(FunctionCall call) {
+        HiveInstance probe = open(site.function.inspected(), call.resultType().orElse(null), 0);
+        probe.discard();
+        return probes.add(call, site.zone, probe);
+    }
+
+    private HiveInstance open(ClassLoader loader, Type declared, int taskNumber) {
         HiveInstance instance = switch (site.function.kind()) {
             case SCALAR -> new HiveScalar(site, loader);
             case AGGREGATE -> new HiveAggregate(site, loader);
             case TABLE -> new HiveTable(site, loader);
         };
-        instance.open(result, taskNumber);
+        instance.open(declared, taskNumber);
         return instance;
     }
 
@@ -50,12 +54,12 @@ final class HiveBinding implements BoundFunction {
 
     @Override
     public Type resultType() {
-        return resultType;
+        return result.type();
     }
 
     @Override
     public Map<String, String> resultProperties() {
-        return Map.of(CallSettings.STRINGS, String.join(",", resultStrings));
+        return Map.of(CallSettings.STRINGS, String.join(",", result.strings()));
     }
 
     @Override
@@ -80,6 +84,7 @@ final class HiveBinding implements BoundFunction {
     }
 
     private HiveInstance newInstance() {
-        return open(instanceLoaders.get(), resultType, site.nextTask());
+        probes.forget(result);
+        return open(instanceLoaders.get(), result.type(), site.nextTask());
     }
 }

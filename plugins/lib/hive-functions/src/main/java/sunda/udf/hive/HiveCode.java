@@ -20,6 +20,7 @@ final class HiveCode implements FunctionCode {
     private final ZoneId zone;
     private final SessionNeed need;
     private final String volatility;
+    private final Probes probes = new Probes();
     /** A worker binds a call once for each of its tasks, so its bindings count their instances together. */
     private final AtomicInteger workersTasks = new AtomicInteger();
 
@@ -76,7 +77,8 @@ final class HiveCode implements FunctionCode {
         AtomicInteger tasks = new CallSettings(call.settings()).firstTask() > 0 ? workersTasks : new AtomicInteger();
         return new HiveBinding(
                 new CallSite(function, call, SessionZone.current().orElse(zone), need, tasks),
-                call.resultType().orElse(null),
-                instanceLoaders);
+                call,
+                instanceLoaders,
+                probes);
     }
 }

@@ -1,4 +1,4 @@
-"""Spark's side of the benchmark of planning. Usage: hive_tables.py METASTORE_URI
+"""Spark's side of the benchmarks. Usage: statements.py [KEY=VALUE...]
 
 Each line of input is a number and a statement. It runs that many at once, and prints their rows as one line of JSON.
 """
@@ -11,12 +11,7 @@ from local_spark import local_spark
 
 
 def main() -> None:
-    settings = {
-        "spark.hadoop.hive.metastore.uris": sys.argv[1],
-        # Its default lists more than 32 folders with a task for each, which on one machine is only slower.
-        "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
-    }
-    with local_spark(settings) as spark:
+    with local_spark(dict(setting.split("=", 1) for setting in sys.argv[1:])) as spark:
         for line in sys.stdin:
             clients, statement = line.split(" ", 1)
             with ThreadPoolExecutor(int(clients)) as threads:
