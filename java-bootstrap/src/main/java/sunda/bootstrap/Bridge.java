@@ -11,6 +11,7 @@ final class Bridge {
     static {
         // The very first call reads its frame, which may take the foreign memory API.
         JdkAccess.allowNativeAccess();
+        Warmup.start();
     }
 
     private Bridge() {}
@@ -42,7 +43,9 @@ final class Bridge {
         ClassLoader contextLoader = thread.getContextClassLoader();
         String outerPlugin = null;
         Call call = null;
-        long allocatedBefore = AllocationMeter.read();
+        // The start runs while the meter is being readied, and nobody asks what it allocated.
+        boolean isMetered = operation != Operation.START;
+        long allocatedBefore = isMetered ? AllocationMeter.read() : 0;
         try {
             if (host != null) {
                 host.enter();
@@ -76,7 +79,7 @@ final class Bridge {
             }
             // An interrupt belongs to the call that it was aimed at.
             Thread.interrupted();
-            Memory.putLong(frame + Frame.ALLOCATED, AllocationMeter.read() - allocatedBefore);
+            Memory.putLong(frame + Frame.ALLOCATED, isMetered ? AllocationMeter.read() - allocatedBefore : 0);
         }
     }
 

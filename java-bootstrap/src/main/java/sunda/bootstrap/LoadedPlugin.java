@@ -55,10 +55,14 @@ final class LoadedPlugin implements Handle {
                 request.count(),
                 request.optionalNumber());
         Sweeper.start();
-        LoadedPlugin loaded = new LoadedPlugin(newLoader(name, context.directory(), request));
-        call.created(loaded);
-        loaded.enter(Thread.currentThread());
-        Plugin plugin = loaded.findProvider();
+        LoadedPlugin loaded;
+        Plugin plugin;
+        try (PluginFolder folder = new PluginFolder()) {
+            loaded = new LoadedPlugin(newLoader(name, context.directory(), folder, request));
+            call.created(loaded);
+            loaded.enter(Thread.currentThread());
+            plugin = loaded.findProvider();
+        }
         try {
             plugin.start(context);
         } catch (UnsatisfiedLinkError e) {
@@ -93,10 +97,10 @@ final class LoadedPlugin implements Handle {
         return names;
     }
 
-    private static PluginClassLoader newLoader(String name, Path directory, Decoder request) throws Exception {
+    private static PluginClassLoader newLoader(String name, Path directory, PluginFolder folder, Decoder request) throws Exception {
         PrivateCopy files = new PrivateCopy();
         try {
-            PluginFolder folder = new PluginFolder(directory, files);
+            folder.read(directory, files);
             folder.requireApiVersion(request.count(), request.count());
             for (String jdkPackage : folder.opens()) {
                 JdkAccess.open(jdkPackage);

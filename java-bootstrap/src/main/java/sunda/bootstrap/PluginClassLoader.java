@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.stream.Stream;
 import sunda.spi.Plugin;
 import sunda.spi.PrivateCopy;
 import sunda.spi.internal.KeptFile;
@@ -35,7 +34,7 @@ final class PluginClassLoader extends URLClassLoader {
     PluginClassLoader(String plugin, PrivateCopy files, List<Path> jars, Path hadoopConfiguration) throws IOException {
         super(plugin, urls(jars), ClassLoader.getPlatformClassLoader());
         configuration = new URLClassLoader(
-                urls(Stream.of(hadoopConfiguration).filter(Files::isDirectory).toList()), null);
+                urls(Files.isDirectory(hadoopConfiguration) ? List.of(hadoopConfiguration) : List.of()), null);
         this.files = files;
         scope = TrackedScope.ofPlugin(this, files.folder());
     }

@@ -1,5 +1,6 @@
 package sunda.bootstrap;
 
+import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -8,10 +9,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.jar.Attributes;
-import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import sunda.spi.ErrorKind;
 import sunda.spi.PluginException;
@@ -19,17 +18,21 @@ import sunda.spi.PrivateCopy;
 import sunda.spi.internal.Scratch;
 
 /** The private copy of a plugin's files, whose jars are checked before any of their classes is loaded. */
-final class PluginFolder {
+final class PluginFolder implements Closeable {
     private static final String SERVICE_ENTRY = "META-INF/services/sunda.spi.Plugin";
+    private static final String SPI_ENTRY = PluginClassLoader.SPI_PATH + "Plugin.class";
     private static final String VERSION_ATTRIBUTE = "Sunda-Plugin-Api-Version";
     private static final String UNREADABLE = " is not a readable jar; install it again";
 
     private final List<Path> jars = new ArrayList<>();
+    /** The JDK reads a jar's index once for all who have it open, so a loader that opens these meanwhile saves that time. */
+    private final List<JarFile> opened = new ArrayList<>();
+
     private Path mainJar;
     private Attributes manifest;
 
-    /** The caller owns {@code copy}. */
-    PluginFolder(Path directory, PrivateCopy copy) throws IOException {
+    /** Copies and checks the plugin's files. The caller owns {@code copy}. */
+    void read(Path directory, PrivateCopy copy) throws IOException {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
             for (Path entry : entries) {
                 String name = entry.getFileName().toString();
@@ -58,13 +61,13 @@ final class PluginFolder {
     }
 
     private void inspect(Path path) {
-        try (JarFile jar = new JarFile(path.toFile(), false)) {
-            for (Enumeration<JarEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
-                String name = entries.nextElement().getName();
-                if (name.startsWith(PluginClassLoader.SPI_PATH) && name.endsWith(".class")) {
-                    throw broken(path.getFileName() + " bundles the SPI class " + name
-                            + "; depend on sunda-spi with scope provided");
-                }
+        try {
+            JarFile jar = new JarFile(path.toFile(), false);
+            opened.add(jar);
+            // Going through every entry would slow the start. `sunda plugin check` does that.
+            if (jar.getEntry(SPI_ENTRY) != null) {
+                throw broken(path.getFileName() + " bundles the SPI class " + SPI_ENTRY
+                        + "; depend on sunda-spi with scope provided");
             }
             if (jar.getEntry(SERVICE_ENTRY) != null) {
                 if (mainJar != null) {
@@ -111,6 +114,13 @@ final class PluginFolder {
 
     List<Path> jars() {
         return jars;
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (JarFile jar : opened) {
+            jar.close();
+        }
     }
 
     static PluginException broken(String reason) {

@@ -26,16 +26,13 @@ final class RuntimeChoice {
 
     private final FunctionJars jars;
     private final FunctionReferences references;
-    private final Linker four;
-    private final Linker two;
+    private final ProvidedLibraries libraries;
     private final boolean oldDates;
 
-    private RuntimeChoice(FunctionJars jars, FunctionReferences references, ProvidedLibraries libraries)
-            throws IOException {
+    private RuntimeChoice(FunctionJars jars, FunctionReferences references, ProvidedLibraries libraries) throws IOException {
         this.jars = jars;
         this.references = references;
-        four = new Linker(libraries.hive(HiveVersion.FOUR));
-        two = new Linker(libraries.hive(HiveVersion.TWO));
+        this.libraries = libraries;
         oldDates = references.usesOldDates();
     }
 
@@ -47,10 +44,12 @@ final class RuntimeChoice {
 
     private HiveRuntime choose() throws IOException {
         List<Use> uses = hiveUses();
-        // Most functions fit Hive 4, and for them Hive 2's jar is never opened.
+        Linker four = new Linker(libraries.hive(HiveVersion.FOUR));
+        // Most functions fit Hive 4, and for them Hive 2's jars are never copied.
         if (!oldDates && four.linksAll(uses)) {
             return four.runtime;
         }
+        Linker two = new Linker(libraries.hive(HiveVersion.TWO));
         String onlyInFour = null;
         String onlyInTwo = null;
         for (Use use : uses) {
