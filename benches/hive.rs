@@ -26,7 +26,7 @@ const FIRST_RUNS: usize = 3;
 
 fn main() -> Outcome {
     let (sql, folder) = (Sql::new()?, tempfile::tempdir()?);
-    sql.create_table("t", folder.path(), 10_000_000)?;
+    sql.create_table("t", folder.path(), 10_000_000, "compression 'snappy'")?;
     FUNCTIONS.iter().try_for_each(|function| sql.run(&format!("{function} USING JAR '{JAR}'")))?;
     for release in ["3.5", "4"] {
         let (mut spark, baseline) = (start_spark(release)?, format!("Spark {release}"));

@@ -6,10 +6,13 @@ mod support;
 use support::sql::Sql;
 use support::{JAR, Outcome, in_turns, report};
 
+/// Decoding would otherwise hide most of what a function costs.
+const CHEAP_TO_READ: &str = "compression 'uncompressed', dictionary_enabled 'false'";
+
 fn main() -> Outcome {
     let (sql, folder) = (Sql::new()?, tempfile::tempdir()?);
-    sql.create_table("t", folder.path(), 10_000_000)?;
-    sql.create_table("small", folder.path(), 819_200)?;
+    sql.create_table("t", folder.path(), 10_000_000, CHEAP_TO_READ)?;
+    sql.create_table("small", folder.path(), 819_200, CHEAP_TO_READ)?;
     for (name, class) in [("plus", "Add"), ("mask", "Mask"), ("total", "Sum")] {
         sql.run(&format!("CREATE FUNCTION {name} AS 'sunda.bench.udf.{class}' USING JAR '{JAR}'"))?;
     }
@@ -37,7 +40,7 @@ fn main() -> Outcome {
     ];
     for (work, ours, baseline, theirs) in comparisons {
         assert_eq!(sql.ask(1, &ours)?, sql.ask(1, &theirs)?, "{work}");
-        let [ours, theirs] = in_turns((10, 31), [&mut || sql.run(&ours), &mut || sql.run(&theirs)])?;
+        let [ours, theirs] = in_turns((40, 41), [&mut || sql.run(&ours), &mut || sql.run(&theirs)])?;
         report(work, ours, baseline, theirs, "s");
     }
     Ok(())

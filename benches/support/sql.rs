@@ -51,14 +51,14 @@ impl Sql {
     }
 
     /// Makes a table of two Parquet files, with phone numbers `s`, 1,000 keys `k`, and scattered numbers `a` and `b`.
-    pub(crate) fn create_table(&self, name: &str, folder: &Path, rows: usize) -> Outcome {
+    pub(crate) fn create_table(&self, name: &str, folder: &Path, rows: usize, options: &str) -> Outcome {
         let folder = folder.join(name).display().to_string();
         for (file, first) in [1, rows / 2 + 1].into_iter().enumerate() {
             self.run(&format!(
                 "COPY (SELECT '+62' || (1000000000 + a * 7) AS s, CAST(b % 1000 AS INT) AS k, a, b
                        FROM (SELECT value * 2654435761 % 1073741789 AS a, value * value % 1000000007 AS b
                              FROM generate_series({first}, {})))
-                 TO '{folder}/{file}.parquet' OPTIONS (compression 'snappy')",
+                 TO '{folder}/{file}.parquet' OPTIONS ({options})",
                 first + rows / 2 - 1
             ))?;
         }

@@ -153,11 +153,11 @@ impl Groups {
         let group_count = group_count.max(self.count);
         // The top bit of `beyond` is set by any number past the last group. Unlike a comparison, this vectorises.
         let (last, mut beyond) = (group_count.wrapping_sub(1), 0);
-        let mut numbers = vec![0; groups.len()];
-        for (number, group) in numbers.iter_mut().zip(groups) {
+        let number_of = |group: &usize| {
             beyond |= group | last.wrapping_sub(*group);
-            *number = *group as i32;
-        }
+            *group as i32
+        };
+        let mut numbers: Vec<i32> = groups.iter().map(number_of).collect();
         if group_count > i32::MAX as usize || beyond > isize::MAX as usize {
             return Err(
                 binding.fail(Error::invalid("a group's number must be below the group count, and that below 2^31"))

@@ -97,7 +97,8 @@ final class LoadedPlugin implements Handle {
         return names;
     }
 
-    private static PluginClassLoader newLoader(String name, Path directory, PluginFolder folder, Decoder request) throws Exception {
+    private static PluginClassLoader newLoader(String name, Path directory, PluginFolder folder, Decoder request)
+            throws Exception {
         PrivateCopy files = new PrivateCopy();
         try {
             folder.read(directory, files);

@@ -8,6 +8,7 @@ import sunda.spi.internal.Preloader;
 class WarmupTest {
     @Test
     void everyClassThatIsLoadedAheadExists() {
-        assertThatCode(new Preloader(Warmup.class.getClassLoader(), Warmup.CLASSES)::load).doesNotThrowAnyException();
+        assertThatCode(new Preloader(Warmup.class.getClassLoader(), Warmup.CLASSES)::load)
+                .doesNotThrowAnyException();
     }
 }

@@ -8,6 +8,7 @@ import sunda.spi.internal.Preloader;
 class JavaUdfPluginTest {
     @Test
     void everyClassThatIsLoadedAheadExists() {
-        assertThatCode(new Preloader(JavaUdfPlugin.class.getClassLoader(), JavaUdfPlugin.FIRST_CLASSES)::load).doesNotThrowAnyException();
+        assertThatCode(new Preloader(JavaUdfPlugin.class.getClassLoader(), JavaUdfPlugin.FIRST_CLASSES)::load)
+                .doesNotThrowAnyException();
     }
 }

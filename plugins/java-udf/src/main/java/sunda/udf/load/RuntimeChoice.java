@@ -29,7 +29,8 @@ final class RuntimeChoice {
     private final ProvidedLibraries libraries;
     private final boolean oldDates;
 
-    private RuntimeChoice(FunctionJars jars, FunctionReferences references, ProvidedLibraries libraries) throws IOException {
+    private RuntimeChoice(FunctionJars jars, FunctionReferences references, ProvidedLibraries libraries)
+            throws IOException {
         this.jars = jars;
         this.references = references;
         this.libraries = libraries;
