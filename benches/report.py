@@ -87,7 +87,8 @@ def with_row(page: str, benchmark: str, jdk: str, cells: list[str]) -> str:
 
 def chart(page: str) -> str:
     """Bars grow to the right where Sunda is the faster and to the left where it is the slower, on a logarithmic scale."""
-    middle, decade, step, shapes = 560, 90, 24, []
+    middle, decade, step = 560, 90, 24
+    shapes: list[str] = []
     for benchmark, work, baseline, label in BARS:
         for text in (row[RATIO] for row in table(page, benchmark)[2] if (row[0], row[2]) == (work, baseline)):
             y, length = 44 + step * len(shapes), decade * math.log10(float(text.split("x")[0].replace(",", "")))
