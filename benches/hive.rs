@@ -34,7 +34,7 @@ fn main() -> Outcome {
         FUNCTIONS.into_iter().chain([&*view]).try_for_each(|statement| spark.ask(1, statement).map(drop))?;
         for (work, query) in QUERIES {
             assert_eq!(sql.ask(1, query)?, spark.ask(1, query)?, "{work}");
-            let [ours, theirs] = in_turns((2, 5), [&mut || sql.run(query), &mut || spark.ask(1, query).map(drop)])?;
+            let [ours, theirs] = in_turns((10, 5), [&mut || sql.run(query), &mut || spark.ask(1, query).map(drop)])?;
             report(work, ours, &baseline, theirs, "s");
         }
         drop(spark);
