@@ -10,7 +10,7 @@ use support::{Outcome, in_turns, report};
 
 const ROWS: &str = "SELECT value AS id, value % 1000 AS small, value * 7919 % 1000003 AS large,
     CAST(value % 100000 AS DECIMAL(12, 2)) AS price, value * 0.37 AS weight, CAST(CAST(value % 9000 AS INT) AS DATE) AS day,
-    'customer-' || value * 31 % 50021 AS name, 'a note of some length on order ' || value AS note
+    'customer-' || (value * 31 % 50021) AS name, 'a note of some length on order ' || value AS note
     FROM generate_series(1, 10000000)";
 
 const QUERIES: [(&str, &str); 12] = [
