@@ -11,7 +11,7 @@ final class Bridge {
     static {
         // The very first call reads its frame, which may take the foreign memory API.
         JdkAccess.allowNativeAccess();
-        Warmup.start();
+        new Warmup().start();
     }
 
     private Bridge() {}

@@ -55,16 +55,14 @@ final class JdkAccess {
     }
 
     static void allowNativeAccess() {
-        // Earlier JDKs restrict nothing.
-        if (Runtime.version().feature() < 22) {
-            return;
-        }
         try {
             Method method = Module.class.getDeclaredMethod("implAddEnableNativeAccessToAllUnnamed");
             method.setAccessible(true);
             method.invoke(null);
+        } catch (NoSuchMethodException unrestrictedJdk) {
+            // A JDK without this method has no restriction to lift.
         } catch (ReflectiveOperationException e) {
-            // The JDK then warns of each plugin's native access, in the log.
+            throw new IllegalStateException("native access cannot be enabled", e);
         }
     }
 }

@@ -3,8 +3,8 @@ package sunda.bootstrap;
 import sunda.spi.internal.Preloader;
 
 /** Readies on another core what the calls after the first will need. */
-final class Warmup implements Runnable {
-    static final String CLASSES = """
+final class Warmup extends Preloader {
+    private static final String CLASSES = """
             sunda.bootstrap. LoadedPlugin PluginClassLoader Sweeper PluginFolder
             sunda.spi. PrivateCopy LoaderScope Plugin ScopedLoader Property PropertySet Settings Type Field
             FunctionCall RowFailures
@@ -13,18 +13,13 @@ final class Warmup implements Runnable {
             sunda.bootstrap. FunctionCalls ResourceHandle ScalarHandle HostAllocator
             """;
 
-    private Warmup() {}
-
-    static void start() {
-        Thread thread = new Thread(null, new Warmup(), "sunda-warmup", 0, false);
-        thread.setDaemon(true);
-        thread.setContextClassLoader(null);
-        thread.start();
+    Warmup() {
+        super(Warmup.class.getClassLoader(), CLASSES);
     }
 
     @Override
     public void run() {
         AllocationMeter.read();
-        new Preloader(Warmup.class.getClassLoader(), CLASSES).run();
+        super.run();
     }
 }

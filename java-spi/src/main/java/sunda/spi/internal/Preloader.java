@@ -4,7 +4,7 @@ package sunda.spi.internal;
  * Loads and verifies classes on another core while their first user is still busy, which shortens the way to a first
  * result. It runs none of their code, so it cannot meet that user in a cycle of static initialisers.
  */
-public final class Preloader extends Thread {
+public class Preloader extends Thread {
     private final ClassLoader loader;
     private final String names;
 
@@ -12,6 +12,8 @@ public final class Preloader extends Thread {
      * The names have white space between them, and are in the order of need. One that ends in a dot is the package of
      * those that follow.
      */
+    // No subclass overrides the setters that this calls.
+    @SuppressWarnings("this-escape")
     public Preloader(ClassLoader loader, String names) {
         super(null, null, "sunda-preloader", 0, false);
         this.loader = loader;

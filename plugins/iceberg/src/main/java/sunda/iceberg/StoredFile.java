@@ -2,6 +2,7 @@ package sunda.iceberg;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import org.apache.avro.file.SeekableInput;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -68,7 +69,7 @@ final class StoredFile implements InputFile {
     }
 
     @Override
-    public SeekableInputStream newStream() {
+    public Input newStream() {
         try {
             // Passing the status saves an object store a request.
             FileStatus known = status();
@@ -91,7 +92,7 @@ final class StoredFile implements InputFile {
     }
 
     /** Fails unchecked, since Avro takes an {@link java.io.EOFException} from a lost connection for the file's end. */
-    private final class Input extends SeekableInputStream {
+    final class Input extends SeekableInputStream implements SeekableInput {
         private final FSDataInputStream in;
         private final byte[] one = new byte[1];
 
@@ -102,6 +103,16 @@ final class StoredFile implements InputFile {
         @Override
         public long getPos() throws IOException {
             return in.getPos();
+        }
+
+        @Override
+        public long tell() throws IOException {
+            return getPos();
+        }
+
+        @Override
+        public long length() {
+            return getLength();
         }
 
         @Override

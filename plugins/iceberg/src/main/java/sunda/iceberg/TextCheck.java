@@ -16,7 +16,6 @@ import org.apache.avro.io.Decoder;
 import org.apache.avro.util.Utf8;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.TypeDescription;
@@ -87,36 +86,14 @@ final class TextCheck {
                 return text;
             }
         };
-        try (SeekableInputStream bytes = read.file().newStream();
-                DataFileReader<Object> records =
-                        new DataFileReader<>(new AvroInput(bytes, read.file().getLength()), checking)) {
+        try (SeekableInput bytes = read.file().newStream();
+                DataFileReader<Object> records = new DataFileReader<>(bytes, checking)) {
             records.sync(read.start());
             while (records.hasNext() && !records.pastSync(read.start() + read.length())) {
                 records.next();
                 Cancellation.check();
             }
         }
-    }
-
-    /** The stream's owner closes it. */
-    private record AvroInput(SeekableInputStream bytes, long length) implements SeekableInput {
-        @Override
-        public void seek(long position) throws IOException {
-            bytes.seek(position);
-        }
-
-        @Override
-        public long tell() throws IOException {
-            return bytes.getPos();
-        }
-
-        @Override
-        public int read(byte[] target, int offset, int count) throws IOException {
-            return bytes.read(target, offset, count);
-        }
-
-        @Override
-        public void close() {}
     }
 
     private void checkOrc() throws IOException {
